@@ -7,7 +7,7 @@ import java.io.Writer;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shows findings as paragraphs, so that a fix can be copied from the terminal as it is. */
+/** Prints the findings of ADVISE as paragraphs, not as a table, so that a fix can be copied from the terminal. */
 final class AdvicePrinter implements RowPrinter {
     private static final int WIDTH = 100;
     private static final String INDENT = "   ";
@@ -28,7 +28,7 @@ final class AdvicePrinter implements RowPrinter {
         writeWrapped(advice.evidence());
         writeWrapped(advice.verification());
         if (!advice.fix().isEmpty()) {
-            // Not indented, for a line break may lie within a string.
+            // Not indented, since a line break may be inside a string.
             out.write("\n" + TerminalText.visibleSql(advice.fix()) + "\n");
         }
     }

@@ -10,7 +10,10 @@ import java.util.Objects;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Shows COMPARE JOINS with each prediction under its measurement, and without the counts that no row has. */
+/**
+ * Prints the result of COMPARE JOINS, with each prediction under its measurement. Columns that are zero in every row
+ * are omitted.
+ */
 final class ComparisonPrinter implements RowPrinter {
     private static final String PREDICTED = "predicted_";
 

@@ -14,7 +14,10 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Writes values exactly, under a header. NULL is an empty field and the empty string is {@code ""}. For spreadsheets, see {@link SqlTools#spreadsheetCell}. */
+/**
+ * Prints a result as CSV with a header. NULL is an empty field and the empty string is {@code ""}. For spreadsheets,
+ * see {@link SqlTools#spreadsheetCell}.
+ */
 final class CsvPrinter implements RowPrinter {
     private final CsvWriter csv;
 

@@ -4,7 +4,7 @@ import java.io.File;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** Picks the JDBC driver and what it needs out of the command's own class path. */
+/** Implements {@code tenon classpath}: selects the JDBC driver and its dependencies from the command's class path. */
 final class DriverClassPath {
     /** The command's logging is switched off by slf4j-nop, which must not silence a user's program. */
     private static final Pattern COMMAND_ONLY = Pattern.compile("(tenon-cli|picocli|jline|slf4j-nop).*");

@@ -12,7 +12,10 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes an array of objects, one to a line. Numbers keep all their digits; NaN and the infinities become strings. */
+/**
+ * Prints a result as a JSON array of objects, one per line. Numbers keep all their digits; NaN and the infinities
+ * become strings.
+ */
 final class JsonPrinter implements RowPrinter {
     private final List<ColumnInfo> columns;
     private final List<String> keys;

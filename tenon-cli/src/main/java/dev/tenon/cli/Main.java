@@ -51,7 +51,7 @@ public final class Main {
         }
     }
 
-    /** Does what the arguments ask, and gives the exit status. */
+    /** Runs the command, and returns the exit status. */
     int run(String... arguments) {
         try {
             int status = dispatch(arguments);

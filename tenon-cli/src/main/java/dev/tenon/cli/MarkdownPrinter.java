@@ -11,7 +11,10 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a GitHub-flavoured table in which no value can become markup, HTML or another cell. */
+/**
+ * Prints a result as a GitHub-flavoured Markdown table. Values are escaped, so that none becomes markup, HTML or
+ * another cell.
+ */
 final class MarkdownPrinter implements RowPrinter {
     /** An underscore between letters or digits means nothing, and is left alone for the sake of names like order_id. */
     private static final Pattern MARKUP =

@@ -19,7 +19,7 @@ enum OutputFormat {
     JSON,
     MARKDOWN;
 
-    /** Prints the whole result, lets the observer see each row, and counts them. */
+    /** Prints the whole result, passes each row to the observer, and returns the number of rows. */
     long print(Result result, Writer out, Consumer<@Nullable String[]> observer) throws IOException {
         List<ColumnInfo> columns = result.columns();
         RowPrinter printer = switch (this) {

@@ -8,9 +8,9 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 
-/** Shows on one line of a terminal how far a long statement is, and wipes the line when it closes. */
+/** The progress bar of a long statement. It takes one line of the terminal, which it clears on close. */
 final class ProgressBar implements AutoCloseable {
-    /** Work that ends sooner is over before a bar could be read. */
+    /** A shorter statement gets no bar, which could not be read in time. */
     private static final long DELAY_MILLIS = 1500;
 
     private static final long REDRAW_MILLIS = 200;
@@ -43,7 +43,7 @@ final class ProgressBar implements AutoCloseable {
                 elapsed.toSeconds());
     }
 
-    /** Wipes the bar for good. */
+    /** Clears the bar, and stops drawing it. */
     synchronized void hide() {
         redrawing.cancel(false);
         closed = true;

@@ -16,7 +16,10 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** Serves {@code --report}: watches the statements go by, and writes the page for the last one that has a query. */
+/**
+ * Implements {@code --report}: observes the statements as they run, and writes the HTML report of the last one that has
+ * a query.
+ */
 final class ReportWriter {
     private final Path file;
     private final List<Advice> advice = new ArrayList<>();
@@ -24,7 +27,7 @@ final class ReportWriter {
     private boolean hasAdvice;
     private boolean hasProfile;
 
-    /** Checks what it can before anything runs. */
+    /** Validates the file and finds the last query, before any statement runs. */
     ReportWriter(Path file, List<Script> scripts) {
         this.file = file.toAbsolutePath();
         if (Files.isDirectory(file) || !Files.isDirectory(requireNonNull(this.file.getParent()))) {
@@ -46,7 +49,7 @@ final class ReportWriter {
         }
     }
 
-    /** A statement that writes may change what its query reads, so that is looked at first. */
+    /** A statement that writes may change what its query reads, so its report is made before it runs. */
     void before(SqlStatement statement, Session session, StatementControl control) throws IOException {
         if (--statementsAhead == 0) {
             session.set("enable_profile", "true");
@@ -56,7 +59,7 @@ final class ReportWriter {
         }
     }
 
-    /** Takes what the statement's own result has to offer. */
+    /** An observer of the result's rows, which collects the findings if the statement is itself an ADVISE. */
     Consumer<@Nullable String[]> rowObserver(Result result) {
         hasAdvice = statementsAhead == 0 && result.kind() == Result.Kind.ADVICE;
         hasProfile = result.kind() != Result.Kind.PLAN;

@@ -9,7 +9,7 @@ import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import org.jspecify.annotations.Nullable;
 
-/** SQL text, and the file that errors should name, if it came from one. */
+/** The SQL text of one {@code -c}, one {@code -f} or stdin. {@code file} is for error messages. */
 record Script(String sql, @Nullable String file) {
     private static final String BYTE_ORDER_MARK = "\uFEFF";
 
@@ -29,7 +29,7 @@ record Script(String sql, @Nullable String file) {
         }
     }
 
-    /** The text as it would be had it been saved on Unix, inside string literals too. */
+    /** Decodes the text, drops a byte order mark, and normalizes line breaks to LF, inside string literals too. */
     private static String text(InputStream in, String name) {
         try {
             String text = UTF_8.newDecoder()

@@ -15,7 +15,10 @@ import org.jline.reader.UserInterruptException;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 
-/** Reads statements from a terminal until Ctrl-D. An error or Ctrl-C ends the statement, never the shell. */
+/**
+ * The interactive shell: reads statements from a terminal until Ctrl-D. An error or Ctrl-C ends the statement, never
+ * the shell.
+ */
 final class Shell {
     private static final String HISTORY_FILE = ".tenon_history";
     private static final String HELP = """

@@ -2,7 +2,9 @@ package dev.tenon.cli;
 
 import java.util.Locale;
 
-/** What was typed at the prompt. The shell's own words are also known as other shells spell them. */
+/**
+ * Classifies a line typed at the prompt as SQL or a shell command. The spellings of other SQL shells are accepted too.
+ */
 enum ShellInput {
     SQL,
     HELP,

@@ -16,7 +16,9 @@ import org.jline.reader.Completer;
 import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
-/** Offers the tables, columns, functions, settings and keywords that begin with the word at the cursor. */
+/**
+ * Tab completion: offers the tables, columns, functions, settings and keywords that begin with the word at the cursor.
+ */
 final class SqlCompleter implements Completer {
     private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\p{N}_]*");
 

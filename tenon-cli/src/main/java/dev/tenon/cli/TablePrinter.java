@@ -10,8 +10,8 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Draws a box of aligned columns. It holds one page of rows at a time to measure them; if a later page needs more room,
- * the columns widen from there on. No value is ever cut short.
+ * Prints a result as a box of aligned columns. It buffers one page of rows to measure them; if a later page needs more
+ * room, the columns widen from there on. No value is truncated.
  */
 final class TablePrinter implements RowPrinter {
     /** Enough to align any result that is read by eye, and few enough to appear at once. */

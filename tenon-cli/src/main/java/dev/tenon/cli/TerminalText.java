@@ -7,14 +7,17 @@ import java.util.stream.Stream;
 import org.jline.utils.AttributedString;
 import org.jspecify.annotations.Nullable;
 
-/** Values as text for people, which must not be able to move the cursor or reorder a line. */
+/**
+ * Escapes and measures values for a terminal. Control characters are escaped, so that data cannot move the cursor or
+ * reorder a line.
+ */
 final class TerminalText {
     private static final char FIRST_PRINTABLE = ' ';
     private static final char LAST_PRINTABLE_ASCII = '~';
 
     private TerminalText() {}
 
-    /** The value on one line, with what would act on a terminal spelled out. */
+    /** The value on one line, with its control characters escaped. */
     static String visible(@Nullable String value) {
         if (value == null) {
             return "NULL";
@@ -22,12 +25,12 @@ final class TerminalText {
         return isPlain(value) ? value : SqlTools.escapeInvisible(value);
     }
 
-    /** As {@link #visible}, but lines stay lines. */
+    /** As {@link #visible}, but keeps line breaks. */
     static String visibleLines(String text) {
         return text.lines().map(TerminalText::visible).collect(Collectors.joining("\n"));
     }
 
-    /** As {@link #visibleLines}, but tabs stay too: one may lie in a string, and the text is to be pasted. */
+    /** As {@link #visibleLines}, but keeps tabs too: one may be inside a string, and the SQL is meant to be pasted. */
     static String visibleSql(String text) {
         return Stream.of(text.split("\t", -1))
                 .map(part -> Stream.of(part.split("\r?\n", -1))

@@ -6,7 +6,7 @@ import java.nio.file.Path;
 import org.jline.terminal.spi.SystemStream;
 import org.jline.terminal.spi.TerminalProvider;
 
-/** Tells where the standard streams lead. Asking loads a native library, so it is put off until the answer matters. */
+/** Detects whether the standard streams are terminals. That loads a native library, so it is done only on demand. */
 enum Terminals {
     SYSTEM,
     /** For streams that are not the process's own. */

@@ -1,6 +1,6 @@
 package dev.tenon.cli;
 
-/** The command line asks for something that cannot be done, so no statement runs. */
+/** An invalid command line. No statement runs. */
 final class UsageException extends RuntimeException {
     private static final long serialVersionUID = 1L;
 

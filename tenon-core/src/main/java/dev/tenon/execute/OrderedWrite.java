@@ -19,8 +19,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes a query's rows to a {@link TableWriter}: the query's threads encode pieces, and the calling thread appends them
- * in order. The pieces in flight cannot spill, so their number and size follow from the memory limit.
+ * Writes a query's rows to a {@link TableWriter} in pieces: runs of rows that are encoded together, such as row groups.
+ * The query's threads encode them, and the calling thread appends them in order. The pieces in flight cannot spill, so
+ * their number and size follow from the memory limit.
  */
 final class OrderedWrite<P> {
     /** A piece of wide rows ends at this size, however much memory there is. */

@@ -13,7 +13,10 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 
-/** The distinct rows that a recursive UNION has produced so far. They are pinned, except while the query is suspended. One thread's. */
+/**
+ * The distinct rows that a recursive UNION has produced so far. Their memory is pinned, except while the query is
+ * suspended. Not thread-safe.
+ */
 final class SeenRows implements AutoCloseable {
     private final List<Type> types;
     private final OperatorContext context;

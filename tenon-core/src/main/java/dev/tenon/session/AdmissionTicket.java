@@ -7,7 +7,10 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
-/** One execution's dealings with {@link Admission}: it holds at most one slot, from a plan's start until the client has its rows. */
+/**
+ * The {@link Admission} state of one execution. It holds at most one slot, from a plan's start until the client has its
+ * rows.
+ */
 final class AdmissionTicket {
     private final Admission admission;
     private final StatementMemory statement;

@@ -38,7 +38,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of SHOW and DESCRIBE. */
+/** Builds the result rows of SHOW and DESCRIBE. */
 record Reports(SessionCatalog catalog, QueryContext context) implements ReportVisitor<List<List<String>>> {
 
     @Override

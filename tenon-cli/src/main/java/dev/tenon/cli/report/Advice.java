@@ -6,7 +6,7 @@ import java.util.Objects;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** A row of ADVISE in words. {@code fix} and {@code verification} may be empty. */
+/** One finding of ADVISE, formatted for display. {@code fix} and {@code verification} may be empty. */
 public record Advice(
         String finding, boolean doubtsAnswer, String impact, String evidence, String fix, String verification) {
     public static Advice of(List<ColumnInfo> columns, @Nullable String[] row) {

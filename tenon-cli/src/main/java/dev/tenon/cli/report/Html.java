@@ -9,7 +9,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.stream.Collectors;
 
-/** Markup. A string can become markup only as a constant template, so every other string is shown as text. */
+/** A fragment of HTML. Markup comes only from constant templates, and every other string is escaped. */
 final class Html {
     static final Html NOTHING = new Html("");
 
@@ -29,7 +29,7 @@ final class Html {
         return new Html(markup.toString());
     }
 
-    /** A file that lies beside this class. */
+    /** A resource of this package, inserted without escaping. */
     static Html resource(String name) {
         try (InputStream in = requireNonNull(Html.class.getResourceAsStream(name))) {
             return new Html(new String(in.readAllBytes(), StandardCharsets.UTF_8));

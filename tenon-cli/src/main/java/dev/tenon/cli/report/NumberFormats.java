@@ -3,7 +3,7 @@ package dev.tenon.cli.report;
 import dev.tenon.session.SqlTools;
 import java.util.Locale;
 
-/** Figures at the precision that a glance needs. */
+/** Formats and rounds the counts, times and sizes of the report. */
 final class NumberFormats {
     private NumberFormats() {}
 

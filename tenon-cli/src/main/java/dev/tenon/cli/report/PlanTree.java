@@ -83,7 +83,7 @@ final class PlanTree {
         return !parent.name().contains(" JOIN ") ? "" : input == 0 ? "probe" : "build";
     }
 
-    /** By the square root, which tells a thousand rows from a million and a million from two. */
+    /** The width grows with the square root of the rows, so that both small and large differences show. */
     private String edge(ProfileNode input) {
         return NumberFormats.decimal(
                 THINNEST_EDGE + (THICKEST_EDGE - THINNEST_EDGE) * Math.sqrt((double) input.rows() / mostRows));

@@ -11,7 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 
-/** One object of a profile in JSON. */
+/**
+ * One parsed JSON object of {@code SHOW PROFILE FORMAT=JSON}: an operator, or an object within one, such as its
+ * counters.
+ */
 record ProfileNode(Map<String, Object> members, List<ProfileNode> inputs, int size) {
     private static final JsonFactory FACTORY = JsonFactory.builder()
             .streamReadConstraints(StreamReadConstraints.builder()
@@ -47,7 +50,7 @@ record ProfileNode(Map<String, Object> members, List<ProfileNode> inputs, int si
                 : List.of();
     }
 
-    /** Its counters. */
+    /** The operator's runtime counters. */
     ProfileNode actual() {
         return members.get("actual") instanceof ProfileNode counters ? counters : ABSENT;
     }
@@ -60,7 +63,7 @@ record ProfileNode(Map<String, Object> members, List<ProfileNode> inputs, int si
         return actual().number("time_nanoseconds");
     }
 
-    /** It and all beneath it. */
+    /** This operator and all its descendants. */
     List<ProfileNode> all() {
         List<ProfileNode> all = new ArrayList<>(List.of(this));
         for (int index = 0; index < all.size(); index++) {

@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
 
-/** Puts the page together. */
+/** Renders the HTML page of {@code --report}: totals, advice, plan, task charts and the SQL. */
 public final class ReportPage {
     private static final int MAX_CHARTS = 6;
 
@@ -99,7 +99,7 @@ public final class ReportPage {
                                 .toList());
     }
 
-    /** Those of the slowest joins, and then of the slowest other operators. */
+    /** The task charts of the slowest joins, and then of the slowest other operators. */
     private static Html tasks(ProfileNode root) {
         List<Html> charts = root.all().stream()
                 .filter(TaskBars::has)

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.function.LongPredicate;
 import java.util.stream.IntStream;
 
-/** Draws how an operator's rows were shared among threads or tasks, the largest share first. */
+/** Draws a bar chart of an operator's rows per thread or task, largest first, to show skew. */
 final class TaskBars {
     private static final int MAX_BARS = 96;
     private static final double SKEWED = 2;

@@ -9,7 +9,10 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 import java.util.stream.IntStream;
 
-/** A table over batches that a program supplies as a parameter. It is not serializable, so its statement runs in this JVM. */
+/**
+ * A table source over in-memory batches that a program passes as a parameter. It is not serializable, so its statement
+ * runs in this JVM.
+ */
 public record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource {
 
     private record BatchSplit(int number, long rowCount) implements Split {

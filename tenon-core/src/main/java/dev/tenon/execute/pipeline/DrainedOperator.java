@@ -8,8 +8,8 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes the place of an operator in a detached task: it gives the output that the operator still had, from copies, and passes later
- * input to a new instance.
+ * Replaces an operator when its query is suspended, so that the operator's memory can be freed. It returns copies of
+ * the operator's pending output, and passes later input to a new instance.
  */
 final class DrainedOperator implements Operator {
     /** The copies are not reserved. An operator with more output than this must first pass some of it on. */
