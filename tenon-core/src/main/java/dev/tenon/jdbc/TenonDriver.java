@@ -35,6 +35,9 @@ public final class TenonDriver implements Driver {
         }
     }
 
+    /** For {@link java.util.ServiceLoader}, and for tools that load a driver by its name. */
+    public TenonDriver() {}
+
     @Override
     public @Nullable Connection connect(String url, @Nullable Properties properties) throws SQLException {
         return acceptsURL(url) ? ConnectionUrl.parse(url, properties).connect() : null;
