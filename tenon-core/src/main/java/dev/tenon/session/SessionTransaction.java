@@ -39,9 +39,9 @@ final class SessionTransaction {
         this.database = new Transaction(database, explicit);
     }
 
-    /** Lookups in it count as reads of the transaction. */
+    /** Lookups in it are not recorded: the reads of a transaction are those of {@link #bindAndLock}. */
     SessionCatalog catalog() {
-        return new SessionCatalog(temporary.catalog(), database.catalog()).reportingTo(database::noteRead);
+        return new SessionCatalog(temporary.catalog(), database.catalog());
     }
 
     /** Pins the catalog for one statement, whose result may outlive the transaction. */
@@ -71,12 +71,15 @@ final class SessionTransaction {
                 bound = binder.apply(catalog);
             } catch (TenonException failure) {
                 // An error such as "no such table" tells the client something too.
-                reads.forEach(database::noteRead);
-                throw failure;
+                if (database.lock(reads, Set.of(), false, cancellation)) {
+                    throw failure;
+                }
+                continue;
             }
             contentsRead(bound)
                     .filter(table -> catalog.layerOf(table) == Layer.DATABASE)
                     .forEach(table -> reads.add(CatalogKey.contents(table.name())));
+            reads.addAll(listingReads(bound.statement()));
             WriteSet writes = WriteSet.of(bound.statement(), catalog);
             // The temporary layer first, so that no auto-commit statement waits for it while holding locks in the
             // database.
@@ -131,6 +134,14 @@ final class SessionTransaction {
         } finally {
             temporary.rollback();
         }
+    }
+
+    /** These listings are made only after binding. */
+    private static Set<CatalogKey> listingReads(BoundStatement statement) {
+        if (statement instanceof BoundStatement.ShowTables show) {
+            return Set.of(CatalogKey.schema(show.schema()), CatalogKey.listing(show.schema()));
+        }
+        return statement instanceof BoundStatement.ShowSchemas ? Set.of(CatalogKey.SCHEMA_NAMES) : Set.of();
     }
 
     /** CREATE VIEW and DESCRIBE bind scans that never run. SHOW FILES and SHOW PARTITIONS count rows without a scan. */

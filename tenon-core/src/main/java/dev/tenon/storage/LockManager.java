@@ -121,16 +121,6 @@ final class LockManager {
         }
     }
 
-    /**
-     * Grants a read lock at once to an explicit transaction that holds other locks. This may close a cycle of commits, which
-     * {@link #readersBlocking} breaks.
-     */
-    synchronized void addRead(Owner owner, CatalogKey key) {
-        if (holders.contains(owner)) {
-            owner.reads.add(key);
-        }
-    }
-
     /** Waits for the holders of read locks on what the owner writes. No more are granted until it is released. */
     synchronized void prepareCommit(Owner owner, Cancellation cancellation) {
         owner.state = State.WAITING_TO_COMMIT;
@@ -199,10 +189,7 @@ final class LockManager {
         return blockers;
     }
 
-    /**
-     * A cycle forms when an idle transaction resumes, or by {@link #addRead}. The first to commit then wins, unless the other is an
-     * auto-commit statement.
-     */
+    /** A cycle forms when an idle transaction resumes. The first to commit then wins, unless the other is an auto-commit statement. */
     private Set<Owner> readersBlocking(Owner owner) {
         Set<Owner> dependents = dependentsOf(owner, owner.reads);
         return holdersBut(owner).stream()

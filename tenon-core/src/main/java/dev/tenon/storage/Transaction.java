@@ -12,7 +12,6 @@ import java.util.Collection;
 import java.util.HashSet;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,8 +28,8 @@ public final class Transaction {
     private final boolean explicit;
     private final LockManager.Owner locks;
 
-    /** Includes the exclusive keys that it has written. A report adds to it while the session may run another statement. */
-    private final Set<CatalogKey> reads = ConcurrentHashMap.newKeySet();
+    /** Includes the exclusive keys that it has written. */
+    private final Set<CatalogKey> reads = new HashSet<>();
 
     /** The committed catalog that it started from, or was last rebased on. */
     private Catalog base = Catalog.EMPTY;
@@ -82,13 +81,6 @@ public final class Transaction {
     public void endStatement() {
         if (holdsLocks) {
             store.locks().statementEnded(locks);
-        }
-    }
-
-    /** Records a read that has already happened, such as a listing or a failed lookup. A writer also locks it, without waiting. */
-    public void noteRead(CatalogKey key) {
-        if (reads.add(key) && explicit) {
-            store.locks().addRead(locks, key);
         }
     }
 

@@ -186,6 +186,17 @@ class ConcurrentWritersTest {
         }
     }
 
+    @Test
+    void aProgramsMetadataCallsAreNoReads() {
+        Sql.run(one, "BEGIN; FROM a");
+        assertThat(one.tables("main")).hasSize(3);
+        assertThat(one.schemas()).hasSize(2);
+        Sql.run(other, "CREATE TABLE x (n INT); CREATE SCHEMA u");
+
+        assertThat(Sql.run(one, "INSERT INTO a VALUES (2); COMMIT; SELECT count(*) FROM a"))
+                .containsExactly("2");
+    }
+
     /** The writer is kept inside a statement, so that it cannot become idle. */
     @ParameterizedTest
     @CsvSource({"SHOW TABLES", "FROM x"})
