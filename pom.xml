@@ -379,6 +379,8 @@
             <version>3.6.0</version>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
+              <!-- Checkstyle cannot parse a module declaration. -->
+              <excludes>module-info.java</excludes>
               <sourceDirectories>
                 <directory>${project.build.sourceDirectory}</directory>
                 <directory>${project.build.testSourceDirectory}</directory>
