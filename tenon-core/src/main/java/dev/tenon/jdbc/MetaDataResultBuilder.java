@@ -53,7 +53,7 @@ final class MetaDataResultBuilder {
         Batch rows =
                 Batch.of(rowCount, builders.stream().map(VectorBuilder::build).toList());
         PreparedStatement statement = connection.prepareStatement("SELECT * FROM ?");
-        statement.setObject(1, new ParameterValue.Rows(new GivenRows(fields, List.of(rows))));
+        statement.setObject(1, new ParameterValue.Rows(new GivenRows(fields, List.of(GivenRows.Part.of(rows)))));
         statement.closeOnCompletion();
         return statement.executeQuery();
     }

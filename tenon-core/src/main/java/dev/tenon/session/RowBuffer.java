@@ -7,8 +7,10 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
-import dev.tenon.memory.Reservation;
 import dev.tenon.setting.Setting;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
+import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
@@ -20,28 +22,33 @@ import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Buffers rows from a Java program as column batches, until one INSERT consumes them all. One thread uses it. */
+/** Buffers rows from a Java program as column batches, until one INSERT consumes them all. The batches can spill, since any number of sessions may be loading at once. One thread uses it. */
 final class RowBuffer implements AutoCloseable {
     private static final int BATCH_ROWS = 8192;
 
     private final List<Field> fields;
     private final Environment environment;
     private final MemoryAccount account;
-    private final Reservation memory;
+    private final SpillFile file;
+    private final ChunkStore store;
     private final int batchRows;
     private final long fullBytes;
-    private final List<Batch> batches = new ArrayList<>();
+    private final List<GivenRows.Part> parts = new ArrayList<>();
+    private final List<Chunk> chunks = new ArrayList<>();
     private final @Nullable Object[] converted;
     private final VectorBuilder[] builders;
     private int building;
-    private boolean isFull;
+    private long bytes;
 
     RowBuffer(List<Field> fields, Session session) {
         MemoryBudget budget = session.engine().memory();
         this.fields = fields;
         this.environment = new Environment(session.settings().get(Setting.TIME_ZONE), Instant.now());
         this.account = budget.openAccount();
-        this.memory = account.reserve("the rows that a program adds");
+        this.file = new SpillFile(session.engine().temporaryFiles(session.settings()));
+        this.store = new ChunkStore(
+                account.reserve("the rows that a program adds"), file, Long.MAX_VALUE, (rows, size) -> {});
+        account.register(store);
         this.batchRows = Math.min(BATCH_ROWS, Batch.maxRows(fields.size()));
         this.fullBytes = Math.min(64L << 20, budget.limit() / 16);
         this.converted = new Object[fields.size()];
@@ -72,28 +79,30 @@ final class RowBuffer implements AutoCloseable {
 
     /** Whether it holds enough to be worth a statement. */
     boolean isFull() {
-        return isFull;
+        return bytes >= fullBytes;
     }
 
     boolean isEmpty() {
-        return building == 0 && batches.isEmpty();
+        return building == 0 && parts.isEmpty();
     }
 
     /** Passes the rows to a statement, as the value of a parameter in FROM, and empties the buffer. */
     <T> T drain(Function<ParameterValue.Rows, T> statement) {
         try {
             endBatch();
-            return statement.apply(new ParameterValue.Rows(new GivenRows(fields, List.copyOf(batches))));
+            return statement.apply(new ParameterValue.Rows(new GivenRows(fields, List.copyOf(parts))));
         } finally {
-            batches.clear();
-            isFull = false;
-            memory.close();
+            parts.clear();
+            bytes = 0;
+            chunks.forEach(Chunk::free);
+            chunks.clear();
         }
     }
 
     @Override
     public void close() {
         account.close();
+        file.close();
     }
 
     private @Nullable Object convert(Field field, @Nullable Object value) {
@@ -119,10 +128,12 @@ final class RowBuffer implements AutoCloseable {
                                     BatchSplitter.MAX_STRING_BYTES,
                                     batch.column(column).stringBytes())));
             building = 0;
-            batches.add(batch);
-            // Read for every row, where the reservation's own count would take a lock.
-            isFull = memory.bytes() + batch.retainedBytes() >= fullBytes;
-            memory.grow(batch.retainedBytes());
+            bytes += batch.retainedBytes();
+            // Added first, so that no row is lost if the batch must spill and cannot.
+            parts.add(GivenRows.Part.of(batch));
+            Chunk chunk = store.add(batch);
+            chunks.add(chunk);
+            parts.set(parts.size() - 1, new GivenRows.Part(chunk.rows(), chunk::read));
         }
     }
 }

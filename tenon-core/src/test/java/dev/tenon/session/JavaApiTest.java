@@ -197,6 +197,27 @@ class JavaApiTest {
     }
 
     @Test
+    void manyAppendersTogetherGatherMoreThanTheMemory() {
+        try (WatchedDatabase watched = new WatchedDatabase();
+                Session loader = watched.database().openSession()) {
+            watched.set("memory_limit='4MB'");
+            watched.run("CREATE TABLE loaded (a BIGINT, b BIGINT)");
+            List<Appender> appenders =
+                    Stream.generate(() -> loader.appender("loaded")).limit(40).toList();
+            for (Appender appender : appenders) {
+                for (long row = 0; row < 9000; row++) {
+                    appender.append(row, -row);
+                }
+            }
+            appenders.forEach(Appender::close);
+            assertThat(watched.run("SELECT count(*) FILTER (WHERE a = -b) + max(a) FROM loaded"))
+                    .containsExactly(String.valueOf(40 * 9000 + 8999));
+            watched.run("DROP TABLE loaded");
+            watched.assertNothingIsHeld("the load");
+        }
+    }
+
+    @Test
     void anAppenderLoadsMoreThanItsMemory() {
         Sql.run(session, "SET memory_limit = '16MB'; CREATE TABLE t (id BIGINT, name VARCHAR, price DECIMAL(9, 2))");
         try (Appender rows = session.appender("t")) {

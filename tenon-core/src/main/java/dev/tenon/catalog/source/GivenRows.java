@@ -7,13 +7,21 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import java.util.List;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /**
  * A table source over in-memory batches that a program passes as a parameter. It is not serializable, so its statement
  * runs in this JVM.
  */
-public record GivenRows(List<Field> fields, List<Batch> batches) implements TableSource {
+public record GivenRows(List<Field> fields, List<Part> parts) implements TableSource {
+
+    /** One batch, which may be on disk until it is read. It can be read any number of times. */
+    public record Part(int rowCount, Supplier<Batch> rows) {
+        public static Part of(Batch batch) {
+            return new Part(batch.size(), () -> batch);
+        }
+    }
 
     private record BatchSplit(int number, long rowCount) implements Split {
         @Override
@@ -29,8 +37,8 @@ public record GivenRows(List<Field> fields, List<Batch> batches) implements Tabl
 
     @Override
     public List<? extends Split> splits() {
-        return IntStream.range(0, batches.size())
-                .mapToObj(number -> new BatchSplit(number, batches.get(number).size()))
+        return IntStream.range(0, parts.size())
+                .mapToObj(number -> new BatchSplit(number, parts.get(number).rowCount()))
                 .toList();
     }
 
@@ -48,7 +56,7 @@ public record GivenRows(List<Field> fields, List<Batch> batches) implements Tabl
 
             @Override
             public void open(Split split) {
-                batch = batches.get(((BatchSplit) split).number()).project(columns);
+                batch = parts.get(((BatchSplit) split).number()).rows().get().project(columns);
                 first = 0;
             }
 
