@@ -17,6 +17,7 @@ public final class CacheEntry<V> implements Serializable {
 
     private final MemoryCache cache;
     private final transient @Nullable Object key;
+    private final boolean isPerFile;
 
     /** These two are set under the cache's lock, and are null unless the value is counted there. */
     private transient volatile @Nullable V resident;
@@ -31,9 +32,10 @@ public final class CacheEntry<V> implements Serializable {
 
     private transient long lastBytes;
 
-    CacheEntry(MemoryCache cache, @Nullable Object key) {
+    CacheEntry(MemoryCache cache, @Nullable Object key, boolean isPerFile) {
         this.cache = cache;
         this.key = key;
+        this.isPerFile = isPerFile;
     }
 
     /** The cached value, or else the loaded one, whose heap size {@code size} estimates. Other threads wait for the load. */
@@ -81,6 +83,10 @@ public final class CacheEntry<V> implements Serializable {
 
     Optional<Object> key() {
         return Optional.ofNullable(key);
+    }
+
+    boolean isPerFile() {
+        return isPerFile;
     }
 
     boolean isResident() {

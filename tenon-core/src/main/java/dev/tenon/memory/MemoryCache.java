@@ -17,6 +17,9 @@ import org.jspecify.annotations.Nullable;
  * <p>Cached bytes count against the limit of the {@link MemoryBudget}, but are not reserved. The cache takes only free memory,
  * never causes a spill, and is evicted when a reservation needs the room. Eviction is by the clock (second chance) algorithm.
  *
+ * <p>The metadata of single files has a clock of its own, which is evicted first while it holds more than half of the cached bytes.
+ * A pass over many files would otherwise flush everything else, including the table that was built from those files.
+ *
  * <p>A value is cached either {@linkplain #get under a key}, or in a {@linkplain #newEntry CacheEntry} that its owner holds,
  * and that leaves the cache when the owner is garbage collected. Thread-safe: a hit takes no lock, and no loader runs
  * under the cache's lock.
@@ -38,17 +41,26 @@ public final class MemoryCache implements Serializable {
     private final transient Map<Object, CacheEntry<?>> byKey = new ConcurrentHashMap<>();
     private final transient ReferenceQueue<CacheEntry<?>> collected = new ReferenceQueue<>();
 
-    /** The next candidate for eviction comes first. */
-    private final transient Set<Slot> clock = new LinkedHashSet<>();
+    private final transient Clock general = new Clock();
+    private final transient Clock perFile = new Clock();
 
     private transient volatile long bytes;
 
-    /** The place of one resident entry in the clock. */
+    private static final class Clock {
+        /** The next candidate for eviction comes first. */
+        final Set<Slot> slots = new LinkedHashSet<>();
+
+        long bytes;
+    }
+
+    /** The place of one resident entry in a clock. */
     static final class Slot extends WeakReference<CacheEntry<?>> {
+        private final Clock clock;
         private final long bytes;
 
-        private Slot(CacheEntry<?> entry, long bytes, ReferenceQueue<CacheEntry<?>> collected) {
+        private Slot(CacheEntry<?> entry, Clock clock, long bytes, ReferenceQueue<CacheEntry<?>> collected) {
             super(entry, collected);
+            this.clock = clock;
             this.bytes = bytes;
         }
     }
@@ -67,7 +79,12 @@ public final class MemoryCache implements Serializable {
     }
 
     public <V> CacheEntry<V> newEntry() {
-        return new CacheEntry<>(this, null);
+        return new CacheEntry<>(this, null, false);
+    }
+
+    /** An entry for metadata of one file, of which a statement may read thousands in turn. */
+    public <V> CacheEntry<V> newPerFileEntry() {
+        return new CacheEntry<>(this, null, true);
     }
 
     /** A key whose values are of type {@code V}. Implement it with a record, so that keys of different kinds never collide. */
@@ -76,10 +93,14 @@ public final class MemoryCache implements Serializable {
         long retainedBytes(V value);
     }
 
+    /** The key of metadata of one file, of which a statement may read thousands in turn. */
+    public interface PerFileKey<V> extends Key<V> {}
+
     /** The cached value, or else the loaded one. Threads that miss the same key wait for one load. */
     public <V> V get(Key<V> key, Supplier<V> loader) {
         @SuppressWarnings("unchecked") // The key's type parameter is that of the entry created for it.
-        CacheEntry<V> entry = (CacheEntry<V>) byKey.computeIfAbsent(key, absent -> new CacheEntry<>(this, key));
+        CacheEntry<V> entry = (CacheEntry<V>)
+                byKey.computeIfAbsent(key, absent -> new CacheEntry<>(this, key, key instanceof PerFileKey));
 
         try {
             return entry.get(loader, key::retainedBytes);
@@ -107,8 +128,10 @@ public final class MemoryCache implements Serializable {
         long capacity = Math.min((long) (budget.limit() * MAX_SHARE), budget.limit() - budget.reservedBytes());
         shrinkTo(size <= capacity ? capacity - size : capacity);
         if (size <= capacity) {
-            Slot slot = new Slot(entry, size, collected);
-            clock.add(slot);
+            Clock clock = entry.isPerFile() ? perFile : general;
+            Slot slot = new Slot(entry, clock, size, collected);
+            clock.slots.add(slot);
+            clock.bytes += size;
             bytes += size;
             entry.retain(value, slot);
         }
@@ -116,7 +139,8 @@ public final class MemoryCache implements Serializable {
 
     private synchronized void shrinkTo(long target) {
         // Entries that are hit all the while must not keep the hand going round for ever.
-        for (int chances = clock.size(); bytes > Math.max(0, target); chances--) {
+        for (int chances = general.slots.size() + perFile.slots.size(); bytes > Math.max(0, target); chances--) {
+            Set<Slot> clock = (perFile.bytes > general.bytes ? perFile : general).slots;
             Slot slot = clock.iterator().next();
             CacheEntry<?> entry = slot.get();
             if (entry != null && chances > 0 && entry.clearReferenced()) {
@@ -133,7 +157,8 @@ public final class MemoryCache implements Serializable {
     }
 
     private synchronized void unlink(@Nullable Slot slot) {
-        if (slot != null && clock.remove(slot)) {
+        if (slot != null && slot.clock.slots.remove(slot)) {
+            slot.clock.bytes -= slot.bytes;
             bytes -= slot.bytes;
         }
     }

@@ -33,6 +33,20 @@ class MemoryCacheTest {
     }
 
     @Test
+    void aPassOverManyFilesLeavesOtherValues() {
+        get(0, 5000);
+        List<CacheEntry<Object>> files = new ArrayList<>();
+        for (int file = 0; file < 100; file++) {
+            files.add(cache.newPerFileEntry());
+            files.get(file).put("a footer", 5000);
+        }
+        get(0, 5000);
+
+        assertThat(loads).containsExactly(0);
+        assertThat(files).filteredOn(CacheEntry::isResident).hasSize(6);
+    }
+
+    @Test
     void aReservationEvictsAndTheCacheThenTakesOnlyFreeMemory() {
         get(0, 5000);
         try (Reservation all = budget.openAccount().reserve("a test")) {

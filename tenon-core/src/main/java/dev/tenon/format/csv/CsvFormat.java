@@ -23,7 +23,7 @@ public final class CsvFormat implements FileFormat {
     /** How JSON and Hive's binary formats start. */
     private static final Pattern OTHER_FORMAT = Pattern.compile("ORC\\W|PAR1|(SEQ|RCF|Obj)\\p{Cntrl}|\\{\\s*\"");
 
-    private record ProfileKey(FileRef file, CsvOptions options) implements MemoryCache.Key<CsvProfile> {
+    private record ProfileKey(FileRef file, CsvOptions options) implements MemoryCache.PerFileKey<CsvProfile> {
         @Override
         public long retainedBytes(CsvProfile profile) {
             return file.retainedBytes() + profile.retainedBytes();

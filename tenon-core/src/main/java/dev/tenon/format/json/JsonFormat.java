@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public final class JsonFormat implements FileFormat {
     private static final Pattern NAME = Pattern.compile(".*\\.(json|jsonl|ndjson)(\\.gz)?", Pattern.CASE_INSENSITIVE);
 
-    private record ProfileKey(TextFile text) implements MemoryCache.Key<JsonProfile> {
+    private record ProfileKey(TextFile text) implements MemoryCache.PerFileKey<JsonProfile> {
         @Override
         public long retainedBytes(JsonProfile profile) {
             return text.file().retainedBytes() + profile.retainedBytes();

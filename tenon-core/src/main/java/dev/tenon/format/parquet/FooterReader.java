@@ -170,7 +170,7 @@ final class FooterReader {
         for (ParsedRowGroup group : rowGroups) {
             MalformedException.check(group.rowCount() >= 0, "a row group has a negative number of rows");
             if (group.rowCount() > 0) {
-                CacheEntry<List<ColumnChunkInfo>> entry = cache.newEntry();
+                CacheEntry<List<ColumnChunkInfo>> entry = cache.newPerFileEntry();
                 if (group.metadata() != null) {
                     List<ColumnChunkInfo> chunks = schema.chunks(group.metadata(), start);
                     entry.put(chunks, ColumnChunkInfo.retainedBytes(chunks));

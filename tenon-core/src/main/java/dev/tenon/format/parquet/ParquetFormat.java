@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 public final class ParquetFormat implements FileFormat {
     private static final Pattern NAME = Pattern.compile(".*\\.(parquet|parq|pq)", Pattern.CASE_INSENSITIVE);
 
-    private record FooterKey(FileRef file) implements MemoryCache.Key<Footer> {
+    private record FooterKey(FileRef file) implements MemoryCache.PerFileKey<Footer> {
         @Override
         public long retainedBytes(Footer footer) {
             return file.retainedBytes() + footer.retainedBytes();
