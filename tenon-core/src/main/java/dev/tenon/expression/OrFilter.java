@@ -9,7 +9,7 @@ final class OrFilter implements Filter {
     private final List<Filter> disjuncts;
 
     /** Reset before each disjunct, so that thousands of disjuncts need no more memory than one. */
-    private final Scratch disjunctScratch = new Scratch(this::beforeLending);
+    private final Scratch disjunctScratch = new Scratch(this::beforeLending, this::onAbort);
 
     /** The caller's scratch, which is charged for the bytes of the largest disjunct so that its limit applies here too. */
     private Scratch callerScratch = Scratch.HEAP;
@@ -43,6 +43,10 @@ final class OrFilter implements Filter {
             disjunctScratch.release();
         }
         return Selections.withMark(1, passed, count, selected);
+    }
+
+    private void onAbort(Runnable undo) {
+        callerScratch.onAbort(undo);
     }
 
     private void beforeLending(long length) {

@@ -3,6 +3,7 @@ package dev.tenon.vector;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.LongConsumer;
 
@@ -13,7 +14,7 @@ import java.util.function.LongConsumer;
  */
 public final class Scratch {
     /** Gives new arrays of the exact length and never takes them back: for results that are kept. Any thread may use it. */
-    public static final Scratch HEAP = new Scratch(false, length -> {});
+    public static final Scratch HEAP = new Scratch(false, length -> {}, undo -> {});
 
     private final ArrayPool<long[]> longs;
     private final ArrayPool<int[]> ints;
@@ -22,6 +23,7 @@ public final class Scratch {
     private final ArrayPool<byte[]> bytes;
 
     private final LongConsumer bytesGuard;
+    private final Consumer<Runnable> undoLog;
 
     public Scratch() {
         this(length -> {});
@@ -29,10 +31,16 @@ public final class Scratch {
 
     /** @param bytesGuard is given the length of each byte array before it is lent, and may refuse it by throwing */
     public Scratch(LongConsumer bytesGuard) {
-        this(true, bytesGuard);
+        this(bytesGuard, undo -> {});
     }
 
-    private Scratch(boolean reuses, LongConsumer bytesGuard) {
+    /** For an owner that repeats an evaluation that the guard has aborted. {@code undoLog} receives what {@link #onAbort} is given. */
+    public Scratch(LongConsumer bytesGuard, Consumer<Runnable> undoLog) {
+        this(true, bytesGuard, undoLog);
+    }
+
+    private Scratch(boolean reuses, LongConsumer bytesGuard, Consumer<Runnable> undoLog) {
+        this.undoLog = undoLog;
         this.bytesGuard = bytesGuard;
         longs = new ArrayPool<>(long[]::new, reuses);
         ints = new ArrayPool<>(int[]::new, reuses);
@@ -72,6 +80,11 @@ public final class Scratch {
     /** Tells the guard of bytes that are allocated elsewhere for the same batch. */
     public void charge(long length) {
         bytesGuard.accept(length);
+    }
+
+    /** Registers how to restore a kernel's state, should this evaluation be aborted and repeated. */
+    public void onAbort(Runnable undo) {
+        undoLog.accept(undo);
     }
 
     /** As {@link #reset}, and also drops the byte arrays, which long strings may have made large. */

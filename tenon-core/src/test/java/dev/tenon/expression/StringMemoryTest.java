@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.function.cast.Casts;
 import dev.tenon.session.Database;
+import dev.tenon.session.Result;
 import dev.tenon.session.Session;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -39,6 +40,19 @@ class StringMemoryTest {
             String query =
                     "SELECT count(*) FROM (SELECT range AS n, range::VARCHAR AS s FROM range(3)) WHERE " + condition;
             assertThatThrownBy(() -> session.execute(query).buffer()).hasMessageContaining("memory_limit of 4MB");
+        }
+    }
+
+    /** Some 200 rows pass, with a standard deviation of 14. */
+    @ParameterizedTest
+    @ValueSource(strings = {"", "n < 0 OR "})
+    void aRetriedSliceKeepsItsRandomNumbers(String disjunct) {
+        try (Database database = Database.open();
+                Session session = database.openSession();
+                Result result = session.execute("SELECT count(*) FROM range(1000, 5000) r(n) WHERE " + disjunct
+                        + "CASE WHEN random() < 0.05 THEN ends_with(repeat(n || '', 700000), n || '') END")) {
+            assertThat(result.next()).isTrue();
+            assertThat(result.getLong(0)).isBetween(100L, 300L);
         }
     }
 

@@ -9,6 +9,8 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.function.BiFunction;
 
 /**
@@ -28,7 +30,8 @@ public final class BoundedEvaluator implements AutoCloseable {
     /** A value exists several times over while it is copied, spilled or written. */
     private static final int COPIES_OF_A_VALUE = 4;
 
-    private final Scratch scratch = new Scratch(this::beforeLending);
+    private final Deque<Runnable> undoLog = new ArrayDeque<>();
+    private final Scratch scratch = new Scratch(this::beforeLending, undoLog::push);
     private final Reservation memory;
     private final long memoryLimit;
     private final long maxBytes;
@@ -84,9 +87,11 @@ public final class BoundedEvaluator implements AutoCloseable {
                 }
                 return result;
             } catch (SliceTooLarge aborted) {
+                undoLog.forEach(Runnable::run);
                 sliceRows = count / 2;
             } finally {
                 canAbort = false;
+                undoLog.clear();
             }
         }
     }

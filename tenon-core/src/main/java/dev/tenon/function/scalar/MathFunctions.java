@@ -12,7 +12,6 @@ import dev.tenon.function.Signature;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
-import java.util.concurrent.ThreadLocalRandom;
 
 /**
  * The mathematical functions of doubles. They never fail: outside its domain a function returns NaN or an infinity, as
@@ -121,7 +120,7 @@ public final class MathFunctions {
                 define("random()", "A new number for each row, from 0 to below 1.")
                         .alias("rand")
                         .nondeterministic()
-                        .overload(Signature.of(DOUBLE), MathFunctions::random));
+                        .specialized(Signature.of(DOUBLE), site -> new RandomKernel()));
     }
 
     private static PredicateKernel classTest(boolean nanPasses, boolean infinitePasses, boolean finitePasses) {
@@ -137,14 +136,5 @@ public final class MathFunctions {
             }
             return found;
         };
-    }
-
-    private static Vector random(Arguments arguments) {
-        ThreadLocalRandom random = ThreadLocalRandom.current();
-        double[] results = arguments.newDoubles();
-        for (int row = 0; row < arguments.count(); row++) {
-            results[row] = random.nextDouble();
-        }
-        return arguments.result(results);
     }
 }
