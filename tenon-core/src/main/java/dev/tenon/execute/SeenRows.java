@@ -3,6 +3,7 @@ package dev.tenon.execute;
 import dev.tenon.execute.aggregate.GroupNumbers;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
+import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
@@ -15,7 +16,7 @@ import java.util.List;
 
 /**
  * The distinct rows that a recursive UNION has produced so far. Their memory is pinned, except while the query is
- * suspended. Not thread-safe.
+ * suspended or waits for memory. Not thread-safe.
  */
 final class SeenRows implements AutoCloseable {
     private final List<Type> types;
@@ -23,6 +24,7 @@ final class SeenRows implements AutoCloseable {
     private final Reservation memory;
     private final Deque<Chunk> unloaded = new ArrayDeque<>();
     private GroupNumbers groups;
+    private long unloadedBytes;
 
     SeenRows(List<Type> types, String name, OperatorContext context) {
         this.types = types;
@@ -33,14 +35,18 @@ final class SeenRows implements AutoCloseable {
 
     /** Adds the rows, and returns those that are new in a batch that borrows nothing. */
     Batch addAll(Batch batch) {
+        if (!unloaded.isEmpty()) {
+            // Waits until some more is free, so that the buffers of running queries still fit beside the table.
+            long margin = (memory.limit() - MemoryBudget.pinnableShareOf(memory.limit())) / 2;
+            memory.resize(Math.max(unloadedBytes, Math.min(unloadedBytes + margin, memory.limit() - margin)));
+            memory.resize(unloadedBytes);
+        }
         while (!unloaded.isEmpty()) {
             context.scheduler().check();
             groups.restore(unloaded.remove().take());
-            memory.resize(groups.retainedBytes());
         }
         int before = groups.count();
         int[] numbers = groups.of(batch);
-        memory.resize(groups.retainedBytes());
         // Groups are numbered as they arrive, so a row is new if it has the next number.
         int[] rows = new int[groups.count() - before];
         for (int row = 0, found = 0; found < rows.length; row++) {
@@ -48,12 +54,20 @@ final class SeenRows implements AutoCloseable {
                 rows[found++] = row;
             }
         }
-        return batch.select(rows, rows.length, Scratch.HEAP).copy();
+        Batch added = batch.select(rows, rows.length, Scratch.HEAP).copy();
+        // A query that has returned rows cannot be restarted, so it must not hold the table while it waits for more.
+        long growth = groups.retainedBytes() - memory.bytes();
+        boolean leavesRoom = growth <= 0 || growth <= context.memory().budget().pinnableBytes();
+        if (!leavesRoom || !memory.tryGrow(growth, null)) {
+            unload();
+        }
+        return added;
     }
 
     /** Moves the rows to disk until the next are added. */
     void unload() {
         if (groups.count() > 0) {
+            unloadedBytes = groups.retainedBytes();
             ChunkStore store = context.newStore("the rows of a suspended query", 0);
             Parallel.SERIAL.forRanges(
                     groups.count(),

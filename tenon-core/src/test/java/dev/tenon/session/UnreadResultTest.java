@@ -8,6 +8,7 @@ import dev.tenon.testing.Rows;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -131,6 +132,20 @@ class UnreadResultTest {
         assertThat(results).noneMatch(Result::next);
     }
 
+    /** Each fits alone, and none can be restarted once it has given a row. */
+    @Test
+    @Tag("slow")
+    void recursionsThatAreReadAtOnceTakeTurns() {
+        database.set("memory_limit='16MB'");
+        String query =
+                "WITH RECURSIVE r AS (SELECT range AS n FROM range(2000) UNION SELECT n + 2000 FROM r WHERE n < 200000) FROM r";
+        List<CompletableFuture<Long>> counts = IntStream.range(0, 8)
+                .mapToObj(unused ->
+                        CompletableFuture.supplyAsync(() -> countRows(query), work -> new Thread(work).start()))
+                .toList();
+        assertThat(counts.stream().map(CompletableFuture::join)).containsOnly(202_000L);
+    }
+
     @Test
     void aSmallResultThatIsNeverReadHoldsNothing() {
         Result result = database.start("SELECT 1");
@@ -144,6 +159,17 @@ class UnreadResultTest {
         database.cancel();
         takeNearlyAllMemory();
         assertThatThrownBy(result::next).hasMessage("The statement was cancelled");
+    }
+
+    private long countRows(String query) {
+        try (Session session = database.database().openSession();
+                Result result = session.execute(query)) {
+            long rows = 0;
+            while (result.next()) {
+                rows++;
+            }
+            return rows;
+        }
     }
 
     private List<String> readWithSuspensions(String query, int count, int rowsBetween) {
