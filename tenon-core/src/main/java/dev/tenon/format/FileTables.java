@@ -8,6 +8,7 @@ import dev.tenon.function.Environment;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryAccount;
+import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.MemoryCache;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -34,10 +35,21 @@ public final class FileTables {
 
     private final FileStore store;
     private final MemoryCache cache;
+    private final MemoryBudget budget;
 
     public FileTables(FileStore store, MemoryCache cache) {
+        this(store, cache, cache.budget());
+    }
+
+    private FileTables(FileStore store, MemoryCache cache, MemoryBudget budget) {
         this.store = store;
         this.cache = cache;
+        this.budget = budget;
+    }
+
+    /** The same tables, opened with a statement's memory, so that opening waits for memory as its operators do. */
+    public FileTables reservingFrom(MemoryBudget statement) {
+        return new FileTables(store, cache, statement);
     }
 
     public static List<String> functionNames() {
@@ -46,7 +58,7 @@ public final class FileTables {
 
     /** Opens a file, a folder or a glob, and detects its format. */
     public TableSource open(String path, Environment environment) {
-        try (MemoryAccount memory = cache.budget().openAccount()) {
+        try (MemoryAccount memory = budget.openAccount()) {
             List<FileRef> files = FileListing.of(store, List.of(path), memory);
             FileFormat format = FileFormats.detect(files.get(0));
             for (FileRef file : files) {
@@ -80,7 +92,7 @@ public final class FileTables {
         if (paths.isEmpty()) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, function + " needs at least one path");
         }
-        try (MemoryAccount memory = cache.budget().openAccount()) {
+        try (MemoryAccount memory = budget.openAccount()) {
             return open(
                     new TableKey(
                             List.copyOf(paths),

@@ -13,7 +13,9 @@ import org.jspecify.annotations.Nullable;
 record SessionFiles(Execution execution, @Nullable List<String> allowed) implements FileAccess {
     @Override
     public FileTables get() {
-        return (allowed == null ? execution.platform() : execution.engine().confinedTo(allowed)).files();
+        return (allowed == null ? execution.platform() : execution.engine().confinedTo(allowed))
+                .files()
+                .reservingFrom(execution.memory().budget());
     }
 
     @Override

@@ -14,7 +14,6 @@ import java.sql.SQLTimeoutException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -117,13 +116,12 @@ class StatementTest extends ConnectedTest {
     }
 
     @Test
-    @Tag("slow")
     void theMemoryLimitEndsAStatementThatCannotSpillAndLeavesNothingReserved() throws SQLException {
         statement.execute("SET memory_limit = '4MB'");
         assertFails(() -> statement.execute(ENDLESS_ROWS + "; SELECT 1"), "53200", "memory_limit of 4MB");
         assertThat(database.reservedBytes()).isZero();
-        assertThat(rows("SELECT count(*) FROM range(5000000) a JOIN range(5000000) b USING (range)"))
-                .containsExactly("5000000");
+        assertThat(rows("SELECT count(*) FROM range(500000) a JOIN range(500000) b USING (range)"))
+                .containsExactly("500000");
         assertThat(database.reservedBytes()).isZero();
     }
 

@@ -126,6 +126,17 @@ class MemoryLimitTest {
                 .allMatch(AnalyzedOperator::spilled);
     }
 
+    /** Each partial group makes the merged one grow, into the room that was set aside for that. */
+    @Test
+    void oneLargeGroupMergesWithinTheLimit() {
+        database.run("CREATE TABLE texts AS SELECT range AS k, repeat('x', 60) || range AS s FROM range(40000)");
+        database.set("threads=2", "memory_limit='16MB'");
+        for (int run = 0; run < 4; run++) {
+            assertThat(database.run("SELECT length(string_agg(s, ',')), median(k) FROM texts"))
+                    .containsExactly("2628889 | 19999.5");
+        }
+    }
+
     @Test
     void concurrentQueriesShareTheLimit() throws InterruptedException, ExecutionException {
         List<String> queries = List.of(THREE_JOINS, GROUPS, THREE_JOINS, WINDOW);

@@ -285,10 +285,12 @@ public final class HashAggregation implements Sink, Source {
                     partitionAgain(chunks.subList(index + 1, chunks.size()), part.levels());
                     return;
                 }
+                // The headroom was reserved for this growth, and must not stand in its way.
+                headroom.resize(0);
                 memory.resize(bytes);
                 // Makes others spill before the arrays double. If they cannot, the table may well not grow again.
                 if (bytes > Batch.TARGET_BYTES) {
-                    headroom.tryGrow((GROWTH_FACTOR - 1) * bytes - headroom.bytes(), null);
+                    headroom.tryGrow((GROWTH_FACTOR - 1) * bytes, null);
                 }
             }
             setRange(0, table.size());

@@ -95,10 +95,10 @@ final class ValueListAccumulator implements Accumulator {
         return new BytesVector(count, data, starts, ends, anyNull ? nulls : null);
     }
 
-    /** Includes room for the copy that reading the states makes, and for the longest list to grow. */
+    /** Includes room for the copy that reading the states makes or, if that is more, for the longest list to grow. */
     @Override
     public long retainedBytes() {
-        return 2 * bytes + longest + (long) OVERHEAD_BYTES * lists.length;
+        return bytes + Math.max(bytes, longest * 3L / 2) + (long) OVERHEAD_BYTES * lists.length;
     }
 
     private void append(byte[] data, int start, int length, int group) {
