@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Runs the examples as the README does: in a process of their own, from the root of the checkout. */
@@ -25,6 +26,7 @@ class ExamplesTest {
     }
 
     @Test
+    @Tag("slow")
     void neverOrdered() throws Exception {
         assertThat(run("never_ordered.sql")).isEqualTo("""
                 customer,country
@@ -37,6 +39,7 @@ class ExamplesTest {
     }
 
     @Test
+    @Tag("slow")
     void parquetAndPlan() throws Exception {
         assertThat(run("parquet_and_plan.sql"))
                 .startsWith("country,items\nCanada,27\nBrazil,16\nGermany,9\nDenmark,4\nIreland,3\nplan\n")

@@ -30,6 +30,7 @@ class ClusterAdviceTest {
 
     @ParameterizedTest
     @CsvSource({"7, HOT_KEY", "NULL, NULL_KEYS"})
+    @Tag("slow")
     void skew(String key, Finding.Kind kind) {
         sales("if(i % 5 < 3, " + key + ", i % 60000)", 60_000);
         fixture.run("SET join_distribution = 'shuffle'");

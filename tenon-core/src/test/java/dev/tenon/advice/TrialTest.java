@@ -46,6 +46,7 @@ class TrialTest {
 
     /** The first of these fixes changes a table, the second adds an index, and the third is a setting. */
     @Test
+    @Tag("slow")
     void verifyingLeavesTheDatabaseAndTheSessionAsTheyWere(@TempDir Path folder) {
         String query = "SELECT max(e.note) FROM few f JOIN events e ON e.id = f.id JOIN codes c ON c.code = e.note";
         String state =

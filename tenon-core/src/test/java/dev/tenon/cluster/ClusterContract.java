@@ -17,6 +17,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -164,6 +165,7 @@ public abstract class ClusterContract {
         "plain_account a LEFT JOIN plain_sale s",
         "plain_account a FULL JOIN plain_sale s"
     })
+    @Tag("slow")
     void aHotKeyIsSpreadOverTheTasks(String join) {
         set("join_distribution = 'shuffle'", "runtime_filter_mode = 'off'", "cluster_tasks = 16");
         String query = "SELECT /*+ ORDERED */ count(*), sum(s.id * a.region), sum(s.id), sum(a.id) FROM " + join

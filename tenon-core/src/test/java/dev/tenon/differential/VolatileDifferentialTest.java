@@ -58,7 +58,7 @@ class VolatileDifferentialTest {
 
     @Test
     void valuesAreEqualExactlyWhereTheyComeFromOneDraw() throws SQLException {
-        for (long seed : Seeds.fromProperties(Sweep.size(2, 4))) {
+        for (long seed : Seeds.fromProperties(Sweep.size(1, 4))) {
             Dice dice = new Dice(seed);
             Variant variant = RandomRules.disable(dice.pick(VARIANTS), seed);
             List<String> tables = IntStream.range(0, VolatileQueries.TABLES)

@@ -21,6 +21,7 @@ import dev.tenon.vector.Vectors;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** What the evaluator promises beyond values: laziness, sharing, dictionaries and sizes. */
@@ -91,6 +92,7 @@ class EvaluatorTest {
     }
 
     @Test
+    @Tag("slow")
     void inTakesAHundredThousandValuesDenseOrSparse() {
         for (int step : List.of(3, 20_011)) {
             List<Expression> candidates = LongStream.range(0, 100_000)

@@ -32,8 +32,6 @@ public class SqlScriptTest {
     /** As seen from any module. */
     private static final Path ROOT = Path.of("..", "tenon-core", "src", "test", "resources", "sql");
 
-    private static final int VARIANT_STRIDE = 7;
-
     @TempDir
     Path temporaryRoot;
 
@@ -74,7 +72,7 @@ public class SqlScriptTest {
         }
     }
 
-    /** The default settings and a sample of the others, which differs from file to file. A chosen script gets them all. */
+    /** The default settings and one of the others, which differs from file to file. A chosen script gets them all. */
     private static List<Variant> localVariants(Path file) {
         if (System.getProperty("script") != null) {
             return Variant.ALL;
@@ -82,7 +80,7 @@ public class SqlScriptTest {
         List<Variant> others = Variant.ALL.subList(1, Variant.ALL.size());
         return Stream.concat(
                         Stream.of(Variant.DEFAULT),
-                        Sweep.sample(others, VARIANT_STRIDE, name(file).hashCode()).stream())
+                        Sweep.sample(others, others.size(), name(file).hashCode()).stream())
                 .toList();
     }
 

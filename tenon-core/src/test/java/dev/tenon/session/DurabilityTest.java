@@ -176,6 +176,7 @@ class DurabilityTest {
 
     /** Each of the columns is packed to another width, or cannot be, in pages that are full, short or mostly NULL. */
     @Test
+    @Tag("slow")
     void integersOfEveryWidthComeBackInBothEngines() throws SQLException {
         String wide = IntStream.rangeClosed(0, 62)
                 .mapToObj(bits -> "CAST(range::HUGEINT * range * 6364136223846793005 %% %d - %d AS BIGINT) AS w%d"
@@ -220,6 +221,7 @@ class DurabilityTest {
     }
 
     @Test
+    @Tag("slow")
     void wideRowsAreReadAndChangedInLittleMemory() {
         Sql.run(
                 folder,

@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -96,6 +97,7 @@ class FolderLockTest {
     }
 
     @Test
+    @Tag("slow")
     void aRestoredBackupIsNotLockedByItsFormerWriter() throws IOException {
         try (WatchedDatabase writer = open()) {
             writer.run("INSERT INTO t VALUES (1)");

@@ -20,6 +20,7 @@ class LeftoverSpillFilesTest {
     Path folder;
 
     @Test
+    @Tag("slow")
     void aStartRemovesLeftoversAndNothingElse() throws IOException, InterruptedException {
         Files.createFile(folder.resolve("tenon-123.spill"));
         Path unrelated = Files.createFile(folder.resolve("tenon-notes.txt"));

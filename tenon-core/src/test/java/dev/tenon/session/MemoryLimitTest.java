@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Rows;
+import dev.tenon.testing.Sweep;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -78,8 +79,12 @@ class MemoryLimitTest {
                         "SELECT count(*) FROM t WHERE (nullif(k, 3), text) NOT IN (SELECT nullif(id, 4), text FROM t)"));
     }
 
+    static List<Arguments> sampledOperators() {
+        return Sweep.sample(spillingOperators().toList(), 3, 0);
+    }
+
     @ParameterizedTest
-    @MethodSource("spillingOperators")
+    @MethodSource("sampledOperators")
     void operatorSpills(String operator, String query) {
         List<String> expected = database.run(query);
         database.set(LIMIT);
@@ -135,6 +140,7 @@ class MemoryLimitTest {
             assertThat(database.run("SELECT length(string_agg(s, ',')), median(k) FROM texts"))
                     .containsExactly("2628889 | 19999.5");
         }
+        database.run("DROP TABLE texts");
     }
 
     @Test

@@ -20,6 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -154,6 +155,7 @@ class TransactionTest {
     }
 
     @Test
+    @Tag("slow")
     void aTransactionThatAnotherProcessOvertookCannotCommit() throws IOException, InterruptedException {
         record Row(int n) {}
         Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n");
@@ -173,6 +175,7 @@ class TransactionTest {
     }
 
     @Test
+    @Tag("slow")
     void anotherProcessMayChangeWhatATransactionHasNotRead() throws IOException, InterruptedException {
         Sql.run(folder, "CREATE TABLE t AS SELECT 1 AS n; CREATE TABLE u AS FROM t; ANALYZE t");
         try (Database database = Database.open(folder)) {
@@ -184,6 +187,7 @@ class TransactionTest {
     }
 
     @Test
+    @Tag("slow")
     void aResultKeepsFilesThatAnEarlierWriterDropped() throws IOException, InterruptedException {
         Sql.run(folder, "CREATE TABLE t DISTRIBUTED BY RANDOM BUCKETS 8 AS SELECT range AS n FROM range(200000)");
         try (Database database = Database.open(folder)) {

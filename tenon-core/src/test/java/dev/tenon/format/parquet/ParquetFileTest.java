@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -73,6 +74,7 @@ class ParquetFileTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"snappy", "zstd", "gzip", "lz4", "uncompressed"})
+    @Tag("slow")
     void writesWhatDuckDbReads(String compression) {
         TableSource original = Tables.open(write(WITH_NULLS, "COMPRESSION snappy"));
         Path copy = folder.resolve("copy.parquet");
@@ -85,6 +87,7 @@ class ParquetFileTest {
     }
 
     @Test
+    @Tag("slow")
     void writesCsvThatReadsBackTheSame() {
         TableSource original = Tables.open(write(WITH_NULLS, "COMPRESSION snappy"));
         Map<String, Type> types = new LinkedHashMap<>();
