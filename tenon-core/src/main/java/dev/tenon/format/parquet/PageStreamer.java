@@ -21,6 +21,11 @@ final class PageStreamer implements AutoCloseable {
     /** A data page is streamed from this part of the memory limit on, since each thread holds one for each column. */
     private static final int PAGE_SHARE_DIVISOR = 32;
 
+    /** Streaming short strings takes ten times as long as loading them, so a larger page of those is still loaded. */
+    private static final int SHORT_VALUES_SHARE_DIVISOR = 8;
+
+    private static final int SHORT_VALUE_BYTES = 128;
+
     /** A streamed dictionary is read again for each window that refers back, so a larger one is still loaded. */
     private static final int DICTIONARY_SHARE_DIVISOR = 8;
 
@@ -51,7 +56,8 @@ final class PageStreamer implements AutoCloseable {
     }
 
     boolean streams(PageHeaders.DataPage page) {
-        return isTooLarge(page.size(), PAGE_SHARE_DIVISOR)
+        boolean hasShortValues = page.size() < SHORT_VALUE_BYTES / HEAD_BYTES_PER_ROW * headBytes(page);
+        return isTooLarge(page.size(), hasShortValues ? SHORT_VALUES_SHARE_DIVISOR : PAGE_SHARE_DIVISOR)
                 && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY)
                 && headBytes(page) < page.size() / 2;
     }
