@@ -28,7 +28,7 @@ public final class ConstantFolder {
     private static final long MAX_ADDED_BYTES = 2 * MAX_FOLDED_BYTES;
 
     /** A constant that takes no more than this beyond its operands is folded however much was added before. */
-    private static final long ALWAYS_FOLDED_BYTES = 4 << 10;
+    private static final long ALWAYS_FOLDED_BYTES = 1 << 10;
 
     /** The most that a constant may take if its value is needed before execution. It is copied a few times afterwards. */
     private static final long MAX_EVALUATED_BYTES = Runtime.getRuntime().maxMemory() / 8;

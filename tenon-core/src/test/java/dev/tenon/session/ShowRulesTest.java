@@ -15,6 +15,10 @@ class ShowRulesTest {
             assertThat(Sql.run(session, "SET disabled_rules = IndexScans; SHOW RULES LIKE 'in%'"))
                     .map(row -> row.substring(0, row.lastIndexOf(" | ")))
                     .containsExactly("inline_with | required", "index_scans | disabled", "index_joins | enabled");
+            assertThat(Sql.run(session, "SET disabled_rules = predicate_pushdown; SHOW RULES LIKE 'mark_to_semi_join'"))
+                    .singleElement()
+                    .asString()
+                    .contains("| disabled |");
             assertThat(Sql.run(session, "SET enable_optimizer = false; SHOW RULES"))
                     .noneMatch(row -> row.contains("| enabled |"));
             assertThat(Sql.run(session, "SELECT rules FROM (SELECT 1 AS rules) rules"))

@@ -116,6 +116,15 @@ class UnreadResultTest {
         database.run("DROP TABLE s");
     }
 
+    /** A volatile condition cannot be replayed, so the join's pending output is saved. */
+    @Test
+    void theSavedOutputOfAJoinIsSpilled() {
+        String query =
+                "SELECT a.id, b.text FROM (FROM t WHERE id < 800) a JOIN t b ON a.k % 100 = b.k % 100 AND random() < 1 + a.id + b.id";
+        assertThat(Rows.difference(database.run(query), readWithSuspensions(query, Integer.MAX_VALUE, 50_000), false))
+                .isEmpty();
+    }
+
     @Test
     void oneThreadReadsManyResultsInTurn() {
         List<Result> results = IntStream.range(0, 12)

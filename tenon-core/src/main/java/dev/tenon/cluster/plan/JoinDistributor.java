@@ -188,7 +188,7 @@ final class JoinDistributor {
                         JoinVariants.withDistribution(
                                 plain,
                                 JoinDistribution.BROADCAST,
-                                Lists.concat(notes, List.of("a last step gives the build rows that the join owes"))),
+                                Lists.concat(notes, List.of("a last stage outputs the deferred build rows"))),
                         probeRows::inPlace,
                         rows.gathered());
     }

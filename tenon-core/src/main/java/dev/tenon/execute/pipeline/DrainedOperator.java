@@ -1,5 +1,7 @@
 package dev.tenon.execute.pipeline;
 
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayDeque;
@@ -8,18 +10,18 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces an operator when its query is suspended, so that the operator's memory can be freed. It returns copies of
+ * Replaces an operator when its query is suspended, so that the operator's memory can be freed. It returns spillable copies of
  * the operator's pending output, and passes later input to a new instance.
  */
 final class DrainedOperator implements Operator {
-    /** The copies are not reserved. An operator with more output than this must first pass some of it on. */
+    /** An operator with more output than this must first pass some of it on. */
     private static final long MAX_BYTES = Batch.TARGET_BYTES / 2;
 
     /** Bounds the time, for an operator that searches long and finds little. */
     private static final int MAX_CALLS = 256;
 
     private final Supplier<? extends Operator> operators;
-    private final Deque<Batch> saved = new ArrayDeque<>();
+    private final Deque<Chunk> saved = new ArrayDeque<>();
     private @Nullable Operator current;
 
     /** The rest of the operator's last batch, which follows the saved ones. */
@@ -35,7 +37,7 @@ final class DrainedOperator implements Operator {
     }
 
     /** Saves the operator's remaining output and closes it. Returns false, and keeps it open, if there is too much. */
-    boolean drain(boolean hasInput) {
+    boolean drain(boolean hasInput, ChunkStore store) {
         Operator draining = current;
         if (draining == null) {
             return true;
@@ -48,8 +50,8 @@ final class DrainedOperator implements Operator {
                 unsaved = new BatchSplitter(batch == null ? Batch.EMPTY : batch);
             }
             if (unsaved.hasNext()) {
-                saved.add(unsaved.next().copy());
-                savedBytes += saved.getLast().retainedBytes();
+                saved.add(store.add(unsaved.next().copy()));
+                savedBytes += saved.getLast().bytes();
             }
         }
         if (!more) {
@@ -83,13 +85,13 @@ final class DrainedOperator implements Operator {
         } else if (saved.isEmpty()) {
             return current == null ? null : current.next();
         }
-        savedBytes -= saved.element().retainedBytes();
-        return saved.remove();
+        savedBytes -= saved.element().bytes();
+        return saved.remove().take();
     }
 
     @Override
-    public boolean detach() {
-        return current != null && !unsaved.hasNext() && current.detach();
+    public boolean detach(ChunkStore store) {
+        return current != null && !unsaved.hasNext() && current.detach(store);
     }
 
     @Override

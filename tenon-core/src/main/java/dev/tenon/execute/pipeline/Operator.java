@@ -1,5 +1,6 @@
 package dev.tenon.execute.pipeline;
 
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +21,9 @@ public interface Operator extends AutoCloseable {
 
     /**
      * Drops all references to the input batch and to shared structures, yet goes on with the same output later. Returns false if it
-     * cannot: the task then takes the remaining output and closes the operator. Only an operator that fans out needs this.
+     * cannot: the task then takes the remaining output and closes the operator. Only an operator that fans out needs this. Any rows that it must keep go into the store.
      */
-    default boolean detach() {
+    default boolean detach(ChunkStore store) {
         return false;
     }
 

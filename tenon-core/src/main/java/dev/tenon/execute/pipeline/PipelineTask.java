@@ -2,9 +2,11 @@ package dev.tenon.execute.pipeline;
 
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * One worker's run of a pipeline, like Trino's {@code Driver}. It pushes each batch as far down the chain as it goes before it asks
@@ -125,24 +127,25 @@ final class PipelineTask implements Runnable, AutoCloseable {
 
     /** Parks if the sink says so. A task that is to detach first goes on for some batches until it can. */
     private boolean parks() {
-        if (sink.suspension() != Suspension.DETACHING) {
+        Optional<ChunkStore> store = sink.detachedRows();
+        if (store.isEmpty()) {
             detachAttempts = 0;
-        } else if (!detached && detachAttempts++ < MAX_DETACH_ATTEMPTS && !detach()) {
+        } else if (!detached && detachAttempts++ < MAX_DETACH_ATTEMPTS && !detach(store.get())) {
             return false;
         }
         return writer.parks(morsel, resume);
     }
 
     /** Drops the operators' and the reader's references to large structures, in mid-morsel. The last goes first, as it reads the output of the others. */
-    private boolean detach() {
+    private boolean detach(ChunkStore store) {
         for (int index = operators.size() - 1; index >= 0; index--) {
             Operator operator = operators.get(index);
-            if (!operator.detach()) {
+            if (!operator.detach(store)) {
                 DrainedOperator drained = operator instanceof DrainedOperator again
                         ? again
                         : new DrainedOperator(operator, links.get(index).operators(), morsel);
                 operators.set(index, drained);
-                if (!drained.drain(index < level)) {
+                if (!drained.drain(index < level, store)) {
                     return false;
                 }
             }

@@ -12,6 +12,7 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -83,6 +84,11 @@ public final class ResultQueue implements Sink, Sink.Writer {
     @Override
     public Suspension suspension() {
         return suspension;
+    }
+
+    @Override
+    public Optional<ChunkStore> detachedRows() {
+        return suspension == Suspension.DETACHING ? Optional.of(store) : Optional.empty();
     }
 
     @Override

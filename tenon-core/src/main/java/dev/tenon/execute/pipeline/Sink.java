@@ -1,6 +1,8 @@
 package dev.tenon.execute.pipeline;
 
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
+import java.util.Optional;
 
 /** Consumes the rows of one or more pipelines. Shared by their tasks, each of which has its own {@link Writer}. */
 public interface Sink {
@@ -17,6 +19,11 @@ public interface Sink {
     /** How far the query is in giving up its memory. Only the sink of a query's result is ever suspended. */
     default Suspension suspension() {
         return Suspension.NONE;
+    }
+
+    /** The store for the rows that the tasks have in flight when they detach. Present only during {@link Suspension#DETACHING}. */
+    default Optional<ChunkStore> detachedRows() {
+        return Optional.empty();
     }
 
     /** True if no task may start now, in which case the sink runs {@code start} once, when the query resumes. */

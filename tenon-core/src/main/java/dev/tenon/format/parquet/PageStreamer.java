@@ -56,7 +56,7 @@ final class PageStreamer implements AutoCloseable {
     }
 
     boolean streams(PageHeaders.DataPage page) {
-        boolean hasShortValues = page.size() < SHORT_VALUE_BYTES / HEAD_BYTES_PER_ROW * headBytes(page);
+        boolean hasShortValues = page.size() < SHORT_VALUE_BYTES * page.rowCount();
         return isTooLarge(page.size(), hasShortValues ? SHORT_VALUES_SHARE_DIVISOR : PAGE_SHARE_DIVISOR)
                 && (page.encoding() == Encoding.PLAIN || page.encoding() == Encoding.DELTA_LENGTH_BYTE_ARRAY)
                 && headBytes(page) < page.size() / 2;

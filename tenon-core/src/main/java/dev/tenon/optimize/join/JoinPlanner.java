@@ -112,7 +112,6 @@ public final class JoinPlanner {
         /** The joins with an eager aggregation for this GROUP BY, if that is cheaper. */
         public Optional<Grouped> grouped(List<Expression> keys, List<AggregateCall> calls) {
             if (!context.enabled(Rule.EAGER_AGGREGATION)
-                    || !reorders()
                     || tree.usesIndex()
                     // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
                     || !graph.conditions().stream().allMatch(Expressions::isDeterministic)

@@ -98,7 +98,6 @@ final class PredicateTransfer {
         PredicateTransferMode mode = context.settings().get(Setting.PREDICATE_TRANSFER);
         Result unchanged = new Result(tree, costs.of(tree), UnaryOperator.identity());
         if (!context.enabled(Rule.PREDICATE_TRANSFER)
-                || !context.enabled(Rule.RUNTIME_FILTER_PLACEMENT)
                 || tree.leaves().size() > MAX_LEAVES
                 // Materialized rows have no indexes or buckets.
                 || tree.usesIndex()

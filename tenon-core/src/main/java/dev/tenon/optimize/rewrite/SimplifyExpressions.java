@@ -18,9 +18,6 @@ import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalPlan;
-import dev.tenon.plan.logical.LogicalValues;
-import dev.tenon.type.Storage;
-import dev.tenon.type.Values;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -36,7 +33,6 @@ import java.util.function.UnaryOperator;
  * </pre>
  */
 public final class SimplifyExpressions {
-    private static final int MAX_FOLDED_CELL_BYTES = 1024;
 
     private final OptimizerContext context;
     private final UnaryOperator<Expression> folder;
@@ -47,20 +43,7 @@ public final class SimplifyExpressions {
     }
 
     public LogicalPlan apply(LogicalPlan plan) {
-        return Plans.rewrite(
-                plan,
-                node -> NodeMapper.mapExpressions(
-                        node, node instanceof LogicalValues ? this::simplifyCell : this::simplify));
-    }
-
-    /** A long string is computed at run time, since a plan's literals do not count against the memory limit. */
-    private Expression simplifyCell(Expression cell) {
-        Expression simple = simplify(cell);
-        boolean isLong = simple instanceof Literal literal
-                && literal.value() != null
-                && literal.type().storage() == Storage.BYTES
-                && Values.toBytes(literal.value()).length > MAX_FOLDED_CELL_BYTES;
-        return isLong ? cell : simple;
+        return Plans.rewrite(plan, node -> NodeMapper.mapExpressions(node, this::simplify));
     }
 
     private Expression simplify(Expression expression) {

@@ -104,7 +104,7 @@ public enum Rule {
                         + (suggestion.isEmpty() ? "; SHOW RULES lists them" : suggestion));
     }
 
-    /** The rules that are off: those in {@code disabled_rules}, and those whose own setting turns them off. */
+    /** The rules that are off: those in {@code disabled_rules}, those whose own setting turns them off, and those that depend on any of these. */
     public static Set<Rule> disabledBy(Settings settings) {
         Set<Rule> disabled = parseDisabled(settings.get(Setting.DISABLED_RULES));
         if (!settings.get(Setting.ENABLE_OPTIMIZER)) {
@@ -119,7 +119,20 @@ public enum Rule {
         if (settings.get(Setting.PREDICATE_TRANSFER) == PredicateTransferMode.OFF) {
             disabled.add(PREDICATE_TRANSFER);
         }
+        disabled.addAll(Lists.filter(optional(), rule -> disabled.contains(rule.prerequisite())));
         return disabled;
+    }
+
+    /** The rule without which this one cannot run; for most, the rule itself. */
+    private Rule prerequisite() {
+        return switch (this) {
+            case EXTRACT_COMMON_CONDITIONS -> SIMPLIFY_EXPRESSIONS;
+            case REMOVE_UNUSED_JOIN -> PRUNE_COLUMNS;
+            case MARK_TO_SEMI_JOIN, IMPLIED_PREDICATES, FILTER_SHARED_ROWS -> PREDICATE_PUSHDOWN;
+            case EAGER_AGGREGATION -> JOIN_ORDER;
+            case PREDICATE_TRANSFER -> RUNTIME_FILTER_PLACEMENT;
+            default -> this;
+        };
     }
 
     /** Parses a value of {@code disabled_rules}: optional rules, separated by commas. */

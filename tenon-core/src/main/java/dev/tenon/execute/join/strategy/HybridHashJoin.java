@@ -180,10 +180,10 @@ public final class HybridHashJoin implements JoinStrategy {
         }
 
         @Override
-        public boolean detach() {
+        public boolean detach(ChunkStore store) {
             writer.finish();
             scratch = new Scratch();
-            return probe.detach();
+            return probe.detach(store);
         }
 
         @Override

@@ -1,6 +1,8 @@
 package dev.tenon.execute.join.strategy;
 
 import dev.tenon.execute.pipeline.Operator;
+import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
 import java.util.function.Supplier;
@@ -9,16 +11,17 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A probe operator that can detach in the middle of an input batch, which a join with many matches per row could never finish. It
- * keeps a copy of the batch, and later {@link Replay}s it on the reloaded build side.
+ * keeps a spillable copy of the batch, and later {@link Replay}s it on the reloaded build side.
  */
 final class ReplayingProbe implements Operator {
-    /** The copy is not reserved, so a batch of very wide rows, which splits into more slices than this, is not copied. */
+    /** The copy is made in one piece, so a batch of very wide rows, which splits into more slices than this, is not copied. */
     private static final int MAX_SLICES = 8;
 
     private final Supplier<Operator> probes;
     private final Replay replay = new Replay();
     private @Nullable Operator probe;
     private @Nullable Batch input;
+    private @Nullable Chunk detachedInput;
 
     ReplayingProbe(Supplier<Operator> probes) {
         this.probes = probes;
@@ -36,6 +39,10 @@ final class ReplayingProbe implements Operator {
 
     @Override
     public @Nullable Batch next() {
+        if (detachedInput != null) {
+            input = detachedInput.take();
+            detachedInput = null;
+        }
         if (input == null) {
             return null;
         }
@@ -53,14 +60,17 @@ final class ReplayingProbe implements Operator {
     }
 
     @Override
-    public boolean detach() {
+    public boolean detach(ChunkStore store) {
         if (input != null
                 && StreamSupport.stream(BatchSplitter.split(input).spliterator(), false)
                                 .count()
                         > MAX_SLICES) {
             return false;
         }
-        input = input == null ? null : input.copy();
+        if (input != null) {
+            detachedInput = store.add(input.copy());
+            input = null;
+        }
         close();
         return true;
     }
