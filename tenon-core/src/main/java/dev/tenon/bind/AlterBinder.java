@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
@@ -108,7 +108,7 @@ final class AlterBinder {
             if (drop.ifExists() && partitioning.find(drop.name().text()).isEmpty()) {
                 return table;
             }
-            int id = TableMembers.partition(table, drop.name()).id();
+            int id = TableElementResolver.partition(table, drop.name()).id();
             List<Partition> kept = partitioning.partitions().stream()
                     .filter(partition -> partition.id() != id)
                     .toList();

@@ -12,7 +12,7 @@ import dev.tenon.bind.query.FromBinder;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
@@ -226,7 +226,8 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     @Override
     public BoundStatement visitTruncate(Statement.Truncate truncate) {
         Table table = outerScope.table(truncate.name(), "TRUNCATE");
-        return new BoundStatement.Truncate(table, TableMembers.partitionIds(table, truncate.partitions()), false);
+        return new BoundStatement.Truncate(
+                table, TableElementResolver.partitionIds(table, truncate.partitions()), false);
     }
 
     @Override

@@ -6,7 +6,7 @@ import dev.tenon.bind.query.ValuesBinder;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.Projection;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
@@ -33,13 +33,13 @@ final class InsertBinder {
         Table table = outerScope.table(insert.name(), "INSERT");
         LogicalPlan rows = rows(table.definition(), insert.columns(), insert.query());
         return new BoundStatement.Insert(
-                table, rows, TableMembers.partitionIds(table, insert.partitions()), insert.overwrite());
+                table, rows, TableElementResolver.partitionIds(table, insert.partitions()), insert.overwrite());
     }
 
     /** The rows to insert. Empty {@code columns} means all columns. */
     LogicalPlan rows(TableDefinition table, List<Name> columns, Query query) {
         List<Integer> all = IntStream.range(0, table.columns().size()).boxed().toList();
-        List<Integer> targets = columns.isEmpty() ? all : TableMembers.fieldsOf(table, columns);
+        List<Integer> targets = columns.isEmpty() ? all : TableElementResolver.fieldsOf(table, columns);
         LogicalPlan rows = rows(query, table.types(targets));
         List<Column> given = rows.columns();
         Projection projection = new Projection(rows, outerScope.columns());

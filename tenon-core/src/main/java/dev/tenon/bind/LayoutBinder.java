@@ -4,7 +4,7 @@ import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog;
@@ -88,7 +88,7 @@ public final class LayoutBinder {
     }
 
     TableDefinition withKey(TableDefinition table, TableClauses.Key key) {
-        List<Integer> fields = TableMembers.fieldsOf(table, key.columns());
+        List<Integer> fields = TableElementResolver.fieldsOf(table, key.columns());
         return switch (key.kind()) {
             case PRIMARY -> withPrimaryKey(withSortKey(table, key, fields), fields);
             case DUPLICATE -> withSortKey(table, key, fields);
@@ -176,7 +176,7 @@ public final class LayoutBinder {
             }
         }
         return table.withLayout(
-                table.layout().with(new Bucketing(TableMembers.fieldsOf(table, clause.columns()), count, "")));
+                table.layout().with(new Bucketing(TableElementResolver.fieldsOf(table, clause.columns()), count, "")));
     }
 
     /**

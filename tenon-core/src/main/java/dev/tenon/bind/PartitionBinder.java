@@ -6,7 +6,7 @@ import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Partition;
 import dev.tenon.catalog.layout.Partition.Bound;
@@ -35,7 +35,7 @@ public final class PartitionBinder {
 
     public TableDefinition bind(TableDefinition table, TableClauses.PartitionBy clause) {
         Partitioning.Kind kind = clause.list() ? Partitioning.Kind.LIST : Partitioning.Kind.RANGE;
-        Partitioning none = new Partitioning(kind, TableMembers.fieldsOf(table, clause.columns()), List.of());
+        Partitioning none = new Partitioning(kind, TableElementResolver.fieldsOf(table, clause.columns()), List.of());
         return with(table.withLayout(table.layout().with(none)), clause.partitions());
     }
 
@@ -53,7 +53,7 @@ public final class PartitionBinder {
         for (TableClauses.PartitionValues values : added) {
             Name name = values.name();
             values.properties().forEach(property -> LayoutBinder.requireIgnored(property.key(), List.of()));
-            if (TableMembers.partitioningOf(table, name)
+            if (TableElementResolver.partitioningOf(table, name)
                     .with(partitions)
                     .find(name.text())
                     .isPresent()) {

@@ -8,7 +8,7 @@ import dev.tenon.bind.query.FromBinder;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.bind.scope.Projection;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.expression.Column;
@@ -43,7 +43,7 @@ final class UpdateDeleteBinder {
         TargetTableResolver tables = new TargetTableResolver(outerScope, "UPDATE", update.tables(), update.from());
         Matches matches = matches(tables, targetOf(update, tables), update.where());
         TableDefinition table = matches.table().definition();
-        List<Integer> fields = TableMembers.fieldsOf(
+        List<Integer> fields = TableElementResolver.fieldsOf(
                 table,
                 update.assignments().stream()
                         .map(assignment -> assignment.column().column())
@@ -63,7 +63,8 @@ final class UpdateDeleteBinder {
                 && delete.using() == null
                 && delete.tables() instanceof FromItem.Named named) {
             Table table = outerScope.table(named.parts(), "DELETE");
-            return new BoundStatement.Truncate(table, TableMembers.partitionIds(table, named.partitions()), true);
+            return new BoundStatement.Truncate(
+                    table, TableElementResolver.partitionIds(table, named.partitions()), true);
         }
         TargetTableResolver tables = new TargetTableResolver(outerScope, "DELETE", delete.tables(), delete.using());
         Matches matches = matches(tables, tables.named(delete.target()), delete.where());

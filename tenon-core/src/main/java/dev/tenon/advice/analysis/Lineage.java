@@ -23,7 +23,7 @@ import java.util.stream.IntStream;
 /** Column lineage: traces the columns of a plan back to the table columns that they are computed from. */
 public final class Lineage {
     private final Map<Column, Expression> definitions = new HashMap<>();
-    private final Map<Column, ColumnOrigin> origins = new HashMap<>();
+    private final Map<Column, ScannedColumn> origins = new HashMap<>();
     private final List<TableReference> tables;
     private final SessionCatalog catalog;
 
@@ -35,7 +35,7 @@ public final class Lineage {
                 TableReference reference = tableOf(scan);
                 scan.fields()
                         .forEach((column, field) ->
-                                origins.putIfAbsent(column, new ColumnOrigin(reference, scan, column, field)));
+                                origins.putIfAbsent(column, new ScannedColumn(reference, scan, column, field)));
             } else if (node instanceof PhysicalProject project) {
                 project.assignments().stream()
                         .filter(Assignment::isNew)
@@ -85,7 +85,7 @@ public final class Lineage {
     }
 
     /** The table column on which the expression depends, if there is exactly one. */
-    public Optional<ColumnOrigin> originOf(Expression value) {
+    public Optional<ScannedColumn> originOf(Expression value) {
         Set<Column> read = Expressions.columnsOf(expand(value));
         return read.size() == 1
                 ? Optional.ofNullable(origins.get(read.iterator().next()))
@@ -96,7 +96,7 @@ public final class Lineage {
      * The table column that the expression passes on unchanged. A cast between integer types is ignored, as it costs
      * nothing.
      */
-    public Optional<ColumnOrigin> bareOriginOf(Expression value) {
+    public Optional<ScannedColumn> bareOriginOf(Expression value) {
         return originOf(value).filter(origin -> {
             Expression expanded = expand(value);
             return expanded instanceof Column

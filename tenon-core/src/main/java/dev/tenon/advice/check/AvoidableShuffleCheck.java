@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.OptimizerOverride;
 import dev.tenon.advice.trial.PlannedQuery;
@@ -49,10 +49,10 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
                     evidence + ", because of " + cause.get().description() + ".",
                     cause.get().undo()));
         }
-        List<ColumnOrigin> larger = bucketableKeys(join.larger());
-        List<ColumnOrigin> smaller = bucketableKeys(join.opposite(join.larger()));
+        List<ScannedColumn> larger = bucketableKeys(join.larger());
+        List<ScannedColumn> smaller = bucketableKeys(join.opposite(join.larger()));
         boolean both = !larger.isEmpty()
-                && Lists.map(larger, ColumnOrigin::type).equals(Lists.map(smaller, ColumnOrigin::type))
+                && Lists.map(larger, ScannedColumn::type).equals(Lists.map(smaller, ScannedColumn::type))
                 && !larger.get(0)
                         .table()
                         .definition()
@@ -70,9 +70,9 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
                 : isBucketedBy(larger) && !old.group().isEmpty()
                         ? old.group()
                         : table.name().name() + "_by_" + larger.get(0).name();
-        for (List<ColumnOrigin> keys : both ? List.of(larger, smaller) : List.of(larger)) {
+        for (List<ScannedColumn> keys : both ? List.of(larger, smaller) : List.of(larger)) {
             builder.rebuild(keys.get(0).table())
-                    .bucket(new Bucketing(Lists.map(keys, ColumnOrigin::field), count, group));
+                    .bucket(new Bucketing(Lists.map(keys, ScannedColumn::field), count, group));
         }
         return Optional.of(new Finding(
                 Finding.Kind.AVOIDABLE_SHUFFLE,
@@ -85,8 +85,8 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
     }
 
     /** The side's key columns, if it is a single stored table that can be bucketed by them; otherwise empty. */
-    private List<ColumnOrigin> bucketableKeys(MeasuredJoin.Side side) {
-        List<ColumnOrigin> keys = side.keys().stream()
+    private List<ScannedColumn> bucketableKeys(MeasuredJoin.Side side) {
+        List<ScannedColumn> keys = side.keys().stream()
                 .flatMap(key -> analysis.lineage().bareOriginOf(key).stream())
                 .filter(origin ->
                         origin.table().catalogTable() != null && !origin.type().isFloatingPoint())
@@ -101,14 +101,14 @@ record AvoidableShuffleCheck(QueryAnalysis analysis) {
                 .anyMatch(key -> key.rows() > side.rows() / Bucketing.DEFAULT_COUNT);
     }
 
-    private static boolean isBucketedBy(List<ColumnOrigin> keys) {
+    private static boolean isBucketedBy(List<ScannedColumn> keys) {
         return keys.get(0)
                 .table()
                 .definition()
                 .layout()
                 .bucketing()
                 .fields()
-                .equals(Lists.map(keys, ColumnOrigin::field));
+                .equals(Lists.map(keys, ScannedColumn::field));
     }
 
     private static long colocated(PlannedQuery query) {

@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.TableRebuild;
@@ -57,8 +57,8 @@ record KeyTypeCheck(QueryAnalysis analysis) {
     }
 
     private Optional<Finding> textMatchedAsNumbers(TracedKey key, TracedKey.Operand operand) {
-        ColumnOrigin text = operand.origin();
-        ColumnOrigin number = key.opposite(operand).origin();
+        ScannedColumn text = operand.origin();
+        ScannedColumn number = key.opposite(operand).origin();
         Expression nonCanonical = Expressions.and(List.of(
                 failsRoundTrip(text.column(), number.type()),
                 new Not(new IsNull(new Cast(new Cast(text.column(), Type.DECFLOAT, true), number.type(), true)))));
@@ -131,7 +131,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
                 changed.map(operand -> retype(key, operand)).orElse(null)));
     }
 
-    private boolean canRetypeLosslessly(ColumnOrigin origin, Type type) {
+    private boolean canRetypeLosslessly(ScannedColumn origin, Type type) {
         return TableRebuild.canRetype(origin)
                 && Casts.exists(origin.type(), type)
                 && Casts.exists(type, origin.type())

@@ -1,10 +1,10 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.DiagnosticQueries;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.FixBuilder;
@@ -164,8 +164,8 @@ record ManyToManyCheck(QueryAnalysis analysis) {
 
     private Optional<Fix> extendKey(List<TracedKey> keys) {
         TracedKey first = keys.get(0);
-        List<ColumnOrigin> probe = Lists.map(keys, key -> key.probe().origin());
-        List<ColumnOrigin> build = Lists.map(keys, key -> key.build().origin());
+        List<ScannedColumn> probe = Lists.map(keys, key -> key.probe().origin());
+        List<ScannedColumn> build = Lists.map(keys, key -> key.build().origin());
         TableReference left = probe.get(0).table();
         TableReference right = build.get(0).table();
         if (left.source().name().equals(right.source().name())) {
@@ -186,10 +186,10 @@ record ManyToManyCheck(QueryAnalysis analysis) {
      * Whether adding the field makes the key unique. A field that is unique by itself does not count, since two columns
      * named id are seldom meant to be equal.
      */
-    private boolean makesUnique(List<ColumnOrigin> key, int field) {
+    private boolean makesUnique(List<ScannedColumn> key, int field) {
         TableReference reference = key.get(0).table();
         PhysicalPlan rows = reference.scan(Lists.union(
-                Lists.map(Lists.filter(key, origin -> origin.table().equals(reference)), ColumnOrigin::field),
+                Lists.map(Lists.filter(key, origin -> origin.table().equals(reference)), ScannedColumn::field),
                 List.of(field)));
         long count = analysis.diagnostics().count(rows);
         return analysis.diagnostics().distinct(rows, rows.columns()) == count
@@ -202,7 +202,7 @@ record ManyToManyCheck(QueryAnalysis analysis) {
         TracedKey first = keys.get(0);
         boolean probeIsSmaller = first.probe().origin().table().source().rowCount()
                 < first.build().origin().table().source().rowCount();
-        List<ColumnOrigin> origins = Lists.map(keys, key -> (probeIsSmaller ? key.probe() : key.build()).origin());
+        List<ScannedColumn> origins = Lists.map(keys, key -> (probeIsSmaller ? key.probe() : key.build()).origin());
         TableReference reference = origins.get(0).table();
         if (reference.item() == null
                 || !origins.stream().allMatch(origin -> origin.table().equals(reference))) {

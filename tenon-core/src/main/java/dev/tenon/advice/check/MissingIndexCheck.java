@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.catalog.Index;
@@ -59,11 +59,12 @@ record MissingIndexCheck(QueryAnalysis analysis) {
 
     private Optional<Finding> check(MeasuredJoin join, MeasuredJoin.Side side, PhysicalScan scan) {
         MeasuredJoin.Side other = join.opposite(side);
-        List<ColumnOrigin> keys = side.keys().stream()
+        List<ScannedColumn> keys = side.keys().stream()
                 .flatMap(key -> analysis.lineage().bareOriginOf(key).stream())
                 .toList();
         TableReference reference = analysis.lineage().tableOf(scan);
-        List<Integer> fields = keys.stream().map(ColumnOrigin::field).distinct().toList();
+        List<Integer> fields =
+                keys.stream().map(ScannedColumn::field).distinct().toList();
         long read = analysis.counter(scan, Counter.ROWS_READ);
         if (keys.isEmpty()
                 || keys.size() < side.keys().size()
@@ -167,7 +168,7 @@ record MissingIndexCheck(QueryAnalysis analysis) {
     }
 
     /** Counts the rows between the minimum and the maximum key of the other side. */
-    private long spanned(ColumnOrigin origin, PhysicalPlan other, Column key) {
+    private long spanned(ScannedColumn origin, PhysicalPlan other, Column key) {
         BiFunction<Comparison.Operator, AggregateFunction, Expression> bound =
                 (operator, extreme) -> TypedExpressions.compare(
                         operator,

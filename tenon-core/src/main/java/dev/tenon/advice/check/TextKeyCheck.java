@@ -1,8 +1,8 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.TableRebuild;
@@ -30,7 +30,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
                                 && operand.origin().table().canBeRebuilt())) {
             return Optional.empty();
         }
-        ColumnOrigin most =
+        ScannedColumn most =
                 (key.probe().side().rows() >= key.build().side().rows() ? key.probe() : key.build()).origin();
         double length = analysis.diagnostics().averageLength(most.fullScan(), most.column());
         String evidence = Finding.sentence(
@@ -60,7 +60,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
                                 .orElse(null)));
     }
 
-    private boolean holdsOnlyIntegers(ColumnOrigin origin) {
+    private boolean holdsOnlyIntegers(ScannedColumn origin) {
         return TableRebuild.canRetype(origin)
                 && analysis.diagnostics()
                                 .count(origin.fullScan(), KeyTypeCheck.failsRoundTrip(origin.column(), Type.BIGINT))
@@ -73,7 +73,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
     }
 
     /** The column's name inside the lookup subquery, qualified if a column of the mapping table would shadow it. */
-    private static String outerName(FixBuilder builder, ColumnOrigin origin) {
+    private static String outerName(FixBuilder builder, ScannedColumn origin) {
         boolean isHidden = origin.name().matches("(?i)key_(text|number)");
         return (isHidden ? builder.from(origin.table()) + "." : "") + DefinitionText.name(origin.name());
     }
@@ -89,7 +89,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
                 "CREATE TABLE " + numbers + " AS SELECT key_text, row_number() OVER () AS key_number\nFROM (" + strings
                         + ") AS strings (key_text)");
         for (TracedKey.Operand operand : key.operands()) {
-            ColumnOrigin origin = operand.origin();
+            ScannedColumn origin = operand.origin();
             TableRebuild table = builder.rebuild(origin.table());
             int field = table.add(
                     origin.name() + "_number",

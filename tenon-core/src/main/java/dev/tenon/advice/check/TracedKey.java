@@ -1,10 +1,10 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.Lineage;
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -25,7 +25,7 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
      * @param value the key, in terms of the table column
      * @param bare whether the key is the column itself
      */
-    record Operand(MeasuredJoin.Side side, ColumnOrigin origin, Expression value, boolean bare) {
+    record Operand(MeasuredJoin.Side side, ScannedColumn origin, Expression value, boolean bare) {
         /** The value without its outer casts. */
         Expression withoutCasts() {
             Expression core = value;

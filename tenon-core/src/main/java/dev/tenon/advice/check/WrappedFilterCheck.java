@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.catalog.layout.Layout;
@@ -46,15 +46,15 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
 
     private Optional<Finding> check(SqlExpression test, SqlExpression operand) {
         Expression condition = analysis.queryText().sourceMap().valueOf(test).orElseThrow();
-        ColumnOrigin origin = analysis.lineage().originOf(condition).orElse(null);
+        ScannedColumn origin = analysis.lineage().originOf(condition).orElse(null);
         if (origin == null || !Expressions.columnsOf(condition).contains(origin.column())) {
             return Optional.empty();
         }
         long read = analysis.counter(origin.scan(), Counter.ROWS_READ);
-        WrappedColumn wrapped = analysis.queryText()
+        FunctionOfColumn wrapped = analysis.queryText()
                 .sourceMap()
                 .valueOf(operand)
-                .flatMap(value -> WrappedColumn.of(analysis, origin, value))
+                .flatMap(value -> FunctionOfColumn.of(analysis, origin, value))
                 .orElse(null);
         if (wrapped == null
                 || !analysis.isSignificant(read)
@@ -84,8 +84,8 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
                 && part.children().contains(column);
     }
 
-    private Optional<Fix> fix(SqlExpression test, Expression condition, WrappedColumn wrapped, long read) {
-        ColumnOrigin origin = wrapped.origin();
+    private Optional<Fix> fix(SqlExpression test, Expression condition, FunctionOfColumn wrapped, long read) {
+        ScannedColumn origin = wrapped.origin();
         FixBuilder builder = new FixBuilder(analysis);
         Optional<Expression> bare = new SargableRewrite(
                         origin.column(), analysis.sandbox().context().environment())
@@ -108,7 +108,7 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
         return Optional.empty();
     }
 
-    private static boolean enablesPruning(ColumnOrigin origin, Expression bare, long read) {
+    private static boolean enablesPruning(ScannedColumn origin, Expression bare, long read) {
         Layout layout = origin.table().definition().layout();
         boolean placed = layout.partitioning().fields().contains(origin.field())
                 || layout.bucketing().fields().equals(List.of(origin.field()));
@@ -124,7 +124,7 @@ record WrappedFilterCheck(QueryAnalysis analysis) {
                 || (condition instanceof Comparison comparison && comparison.operator() == Comparison.Operator.EQUAL);
     }
 
-    private static boolean isIndexed(ColumnOrigin origin) {
+    private static boolean isIndexed(ScannedColumn origin) {
         return MissingIndexCheck.hasIndexOn(origin.table().definition(), List.of(origin.field()));
     }
 }

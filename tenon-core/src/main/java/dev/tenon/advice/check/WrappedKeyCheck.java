@@ -36,8 +36,8 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
                                                         * key.opposite(operand)
                                                                 .side()
                                                                 .rows())));
-        List<WrappedColumn> wrappedColumns = costly.stream()
-                .flatMap(operand -> WrappedColumn.of(analysis, operand.origin(), operand.value()).stream())
+        List<FunctionOfColumn> wrappedColumns = costly.stream()
+                .flatMap(operand -> FunctionOfColumn.of(analysis, operand.origin(), operand.value()).stream())
                 .toList();
         if (wrappedColumns.isEmpty()) {
             return Optional.empty();
@@ -46,10 +46,10 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
         StringBuilder evidence = new StringBuilder(Finding.sentence(
                 "%s computes %s for %s rows, where no index or runtime filter can work, and gives %s.",
                 key.join(),
-                String.join(" and ", Lists.map(wrappedColumns, WrappedColumn::text)),
+                String.join(" and ", Lists.map(wrappedColumns, FunctionOfColumn::text)),
                 costly.stream().mapToLong(operand -> operand.side().rows()).sum(),
                 key.join().rows()));
-        for (WrappedColumn wrapped : wrappedColumns) {
+        for (FunctionOfColumn wrapped : wrappedColumns) {
             if (wrapped.changesNothing()) {
                 wrapped.unwrap(builder);
                 evidence.append(Finding.sentence(" It changes no value that %s has now.", wrapped.origin()));

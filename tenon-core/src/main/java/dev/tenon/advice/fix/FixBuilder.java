@@ -2,9 +2,9 @@ package dev.tenon.advice.fix;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.QueryAnalysis;
 import dev.tenon.advice.analysis.QueryText;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.SqlText;
@@ -79,7 +79,7 @@ public final class FixBuilder {
     }
 
     /** Replaces the column's table by a subquery that applies {@code wrapper} to that column. */
-    public FixBuilder wrapColumn(ColumnOrigin origin, UnaryOperator<String> wrapper) {
+    public FixBuilder wrapColumn(ScannedColumn origin, UnaryOperator<String> wrapper) {
         String values = origin.table().source().fields().stream()
                 .map(field -> DefinitionText.name(field.name()))
                 .map(name ->

@@ -1,6 +1,6 @@
 package dev.tenon.advice.fix;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.analysis.TableReference;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.TableDefinition;
@@ -31,7 +31,7 @@ public final class TableRebuild {
     }
 
     /** Whether the column's type may change. Partition bounds, a colocate group and a default value each fix it. */
-    public static boolean canRetype(ColumnOrigin origin) {
+    public static boolean canRetype(ScannedColumn origin) {
         Layout layout = origin.table().definition().layout();
         return origin.table().canBeRebuilt()
                 && !layout.partitioning().fields().contains(origin.field())

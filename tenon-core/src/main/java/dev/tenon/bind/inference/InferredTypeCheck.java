@@ -3,8 +3,8 @@ package dev.tenon.bind.inference;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.context.ComparisonLog;
-import dev.tenon.bind.inference.ColumnOrigins.Field;
-import dev.tenon.bind.inference.ColumnOrigins.Origins;
+import dev.tenon.bind.inference.ColumnLineage.Field;
+import dev.tenon.bind.inference.ColumnLineage.Origins;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.NumberSpelling;
@@ -44,7 +44,7 @@ import java.util.stream.Stream;
  */
 public final class InferredTypeCheck {
     private final List<LogicalPlan> nodes;
-    private final ColumnOrigins origins;
+    private final ColumnLineage origins;
     private final RawTextQueries probes;
 
     /** The fields and comparisons that were already probed, so that each probe runs once. */
@@ -52,7 +52,7 @@ public final class InferredTypeCheck {
 
     private InferredTypeCheck(List<LogicalPlan> nodes, RawTextQueries probes) {
         this.nodes = nodes;
-        this.origins = new ColumnOrigins(nodes);
+        this.origins = new ColumnLineage(nodes);
         this.probes = probes;
     }
 
@@ -68,7 +68,7 @@ public final class InferredTypeCheck {
     private void check(StatementOutput output, ComparisonLog comparisons) {
         comparisons.entries().forEach(this::checkComparison);
         for (LogicalPlan node : nodes) {
-            NodeKeys keys = NodeKeys.of(node);
+            ImplicitComparisons keys = ImplicitComparisons.of(node);
             keys.equalityKeys().forEach(this::checkKey);
             if (!output.sortsByPartition() || !(node instanceof LogicalSort)) {
                 keys.orderKeys().forEach(this::checkOrder);

@@ -1,7 +1,7 @@
 package dev.tenon.bind.inference;
 
-import dev.tenon.bind.inference.ColumnOrigins.Field;
-import dev.tenon.bind.inference.ColumnOrigins.Origins;
+import dev.tenon.bind.inference.ColumnLineage.Field;
+import dev.tenon.bind.inference.ColumnLineage.Origins;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.expression.Column;

@@ -12,7 +12,7 @@ import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.bind.scope.CteBinding;
 import dev.tenon.bind.scope.Scope;
-import dev.tenon.bind.scope.TableMembers;
+import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.AttachedTable;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
@@ -224,7 +224,7 @@ public final class FromBinder {
         if (named.partitions().isEmpty()) {
             return source;
         }
-        Set<Integer> ids = TableMembers.partitionIds(table, named.partitions());
+        Set<Integer> ids = TableElementResolver.partitionIds(table, named.partitions());
         PartitionedSource whole = (PartitionedSource) source;
         return whole.only(whole.tablets().keepingPartitions(ids::contains));
     }

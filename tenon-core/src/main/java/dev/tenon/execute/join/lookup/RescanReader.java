@@ -8,7 +8,7 @@ import dev.tenon.execute.join.probe.MatchFlags;
 import dev.tenon.execute.join.probe.ProbeRows;
 import dev.tenon.execute.join.probe.Prober;
 import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
-import dev.tenon.execute.join.strategy.Replay;
+import dev.tenon.execute.join.strategy.ReplayPosition;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.Morsels;
@@ -51,7 +51,7 @@ final class RescanReader implements Source.Reader {
     private final RandomAccessRows.Cursor cursor;
     private final Reservation blockMemory;
     private final Reservation buildMemory;
-    private final Replay replay = new Replay();
+    private final ReplayPosition replay = new ReplayPosition();
     private Scratch perBlock = new Scratch();
     private final List<InnerFetcher> fetchers = new ArrayList<>();
     private final Queue<Split> unfetched = new ConcurrentLinkedQueue<>();
@@ -128,7 +128,7 @@ final class RescanReader implements Source.Reader {
     /** Moves both blocks to disk in the middle of a fan-out. The outer rows' match flags stay. */
     @Override
     public void detach() {
-        if (!probing || buildBlock == null || !Replay.isPossibleFor(join.buildSideFactory.join())) {
+        if (!probing || buildBlock == null || !ReplayPosition.isPossibleFor(join.buildSideFactory.join())) {
             return;
         }
         ChunkStore store = context.newStore("the rows of a suspended query", 0);

@@ -26,7 +26,7 @@ final class BlockReader implements Source.Reader {
     private final RandomAccessRows.Cursor cursor;
     private final Reservation probeMemory;
     private final Reservation buildMemory;
-    private final Replay replay = new Replay();
+    private final ReplayPosition replay = new ReplayPosition();
     private Scratch perBlock = new Scratch();
     private final List<ProbeRows> probeBlock = new ArrayList<>();
     private int nextRow;
@@ -89,7 +89,7 @@ final class BlockReader implements Source.Reader {
     public void detach() {
         if (probing
                 && !detached
-                && Replay.isPossibleFor(blockJoin.buildSideFactory().join())) {
+                && ReplayPosition.isPossibleFor(blockJoin.buildSideFactory().join())) {
             context.profile().add(Counter.COMPARISONS, prober.comparisons());
             prober = Prober.of(blockJoin.buildSideFactory().join(), context);
             probeBlock.replaceAll(ProbeRows::flagsOnly);

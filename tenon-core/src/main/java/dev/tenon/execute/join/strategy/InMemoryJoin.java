@@ -49,8 +49,8 @@ public final class InMemoryJoin implements JoinStrategy {
         this.matched = MatchFlags.of(join.kind(), Chunk.rows(chunks), memory);
         Batch whole = load(chunks, Chunk::take);
         this.replays = streamsToResult
-                && Replay.isPossibleFor(join)
-                && (whole.size() <= Morsels.ROWS || Replay.fansOut(join, whole));
+                && ReplayPosition.isPossibleFor(join)
+                && (whole.size() <= Morsels.ROWS || ReplayPosition.fansOut(join, whole));
         this.side = index(whole);
         this.rows =
                 new UnloadableRows(new WholeRows(side.rows()), buildSideFactory.types(), buildSideFactory.context());

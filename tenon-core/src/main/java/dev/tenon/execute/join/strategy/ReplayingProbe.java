@@ -11,14 +11,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A probe operator that can detach in the middle of an input batch, which a join with many matches per row could never finish. It
- * keeps a spillable copy of the batch, and later {@link Replay}s it on the reloaded build side.
+ * keeps a spillable copy of the batch, and later {@link ReplayPosition}s it on the reloaded build side.
  */
 final class ReplayingProbe implements Operator {
     /** The copy is made in one piece, so a batch of very wide rows, which splits into more slices than this, is not copied. */
     private static final int MAX_SLICES = 8;
 
     private final Supplier<Operator> probes;
-    private final Replay replay = new Replay();
+    private final ReplayPosition replay = new ReplayPosition();
     private @Nullable Operator probe;
     private @Nullable Batch input;
     private @Nullable Chunk detachedInput;

@@ -35,14 +35,14 @@ import java.util.stream.Stream;
  * @param equalityKeys the values by which it groups, partitions or removes duplicates
  * @param orderKeys the values by which it sorts, and the arguments of min and max
  */
-record NodeKeys(List<? extends Expression> equalityKeys, List<? extends Expression> orderKeys) {
-    private static final NodeKeys NONE = new NodeKeys(List.of(), List.of());
+record ImplicitComparisons(List<? extends Expression> equalityKeys, List<? extends Expression> orderKeys) {
+    private static final ImplicitComparisons NONE = new ImplicitComparisons(List.of(), List.of());
 
-    static NodeKeys of(LogicalPlan node) {
+    static ImplicitComparisons of(LogicalPlan node) {
         return node.accept(new Finder());
     }
 
-    private static NodeKeys of(List<Column> groupKeys, List<SortKey> sortKeys, List<AggregateCall> calls) {
+    private static ImplicitComparisons of(List<Column> groupKeys, List<SortKey> sortKeys, List<AggregateCall> calls) {
         List<Expression> equalityKeys = new ArrayList<>(groupKeys);
         List<Expression> orderKeys = new ArrayList<>();
         sortKeys.forEach(key -> orderKeys.add(key.column()));
@@ -54,22 +54,22 @@ record NodeKeys(List<? extends Expression> equalityKeys, List<? extends Expressi
                 orderKeys.add(call.arguments().get(0));
             }
         }
-        return new NodeKeys(equalityKeys, orderKeys);
+        return new ImplicitComparisons(equalityKeys, orderKeys);
     }
 
-    private static final class Finder implements LogicalPlan.Visitor<NodeKeys> {
+    private static final class Finder implements LogicalPlan.Visitor<ImplicitComparisons> {
         @Override
-        public NodeKeys visitRecursiveUnion(LogicalRecursiveUnion union) {
-            return union.distinct() ? new NodeKeys(union.columns(), List.of()) : NONE;
+        public ImplicitComparisons visitRecursiveUnion(LogicalRecursiveUnion union) {
+            return union.distinct() ? new ImplicitComparisons(union.columns(), List.of()) : NONE;
         }
 
         @Override
-        public NodeKeys visitAggregate(LogicalAggregate aggregate) {
+        public ImplicitComparisons visitAggregate(LogicalAggregate aggregate) {
             return of(aggregate.keys(), List.of(), aggregate.aggregates());
         }
 
         @Override
-        public NodeKeys visitWindow(LogicalWindow window) {
+        public ImplicitComparisons visitWindow(LogicalWindow window) {
             List<AggregateCall> calls = window.calls().stream()
                     .flatMap(call ->
                             call instanceof WindowCall.Aggregating over ? Stream.of(over.aggregate()) : Stream.empty())
@@ -78,78 +78,78 @@ record NodeKeys(List<? extends Expression> equalityKeys, List<? extends Expressi
         }
 
         @Override
-        public NodeKeys visitSort(LogicalSort sort) {
+        public ImplicitComparisons visitSort(LogicalSort sort) {
             return of(List.of(), sort.keys(), List.of());
         }
 
         @Override
-        public NodeKeys visitSetOperation(LogicalSetOperation operation) {
+        public ImplicitComparisons visitSetOperation(LogicalSetOperation operation) {
             boolean isUnionAll = operation.all() && operation.kind() == LogicalSetOperation.Kind.UNION;
-            return isUnionAll ? NONE : new NodeKeys(operation.columns(), List.of());
+            return isUnionAll ? NONE : new ImplicitComparisons(operation.columns(), List.of());
         }
 
         @Override
-        public NodeKeys visitScan(LogicalScan scan) {
+        public ImplicitComparisons visitScan(LogicalScan scan) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitValues(LogicalValues values) {
+        public ImplicitComparisons visitValues(LogicalValues values) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitSharedScan(LogicalSharedScan scan) {
+        public ImplicitComparisons visitSharedScan(LogicalSharedScan scan) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitWorkTableScan(LogicalWorkTableScan scan) {
+        public ImplicitComparisons visitWorkTableScan(LogicalWorkTableScan scan) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitFilter(LogicalFilter filter) {
+        public ImplicitComparisons visitFilter(LogicalFilter filter) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitProject(LogicalProject project) {
+        public ImplicitComparisons visitProject(LogicalProject project) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitExpand(LogicalExpand expand) {
+        public ImplicitComparisons visitExpand(LogicalExpand expand) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitDistribute(LogicalDistribute distribute) {
+        public ImplicitComparisons visitDistribute(LogicalDistribute distribute) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitLimit(LogicalLimit limit) {
+        public ImplicitComparisons visitLimit(LogicalLimit limit) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitJoin(LogicalJoin join) {
+        public ImplicitComparisons visitJoin(LogicalJoin join) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitDependentJoin(LogicalDependentJoin join) {
+        public ImplicitComparisons visitDependentJoin(LogicalDependentJoin join) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitAsOfJoin(LogicalAsOfJoin join) {
+        public ImplicitComparisons visitAsOfJoin(LogicalAsOfJoin join) {
             return NONE;
         }
 
         @Override
-        public NodeKeys visitWith(LogicalWith with) {
+        public ImplicitComparisons visitWith(LogicalWith with) {
             return NONE;
         }
     }

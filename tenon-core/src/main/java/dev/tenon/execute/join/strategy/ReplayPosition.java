@@ -10,7 +10,7 @@ import java.util.OptionalLong;
 import java.util.SplittableRandom;
 
 /** Counts the output of a probe block, so that after a suspension the block can be probed again and the rows already given skipped. */
-public final class Replay {
+public final class ReplayPosition {
     /** With this many output rows per probe row, indexing on one thread costs little in comparison. */
     private static final int MIN_FAN_OUT = 32;
 

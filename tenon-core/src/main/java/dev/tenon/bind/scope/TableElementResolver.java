@@ -16,8 +16,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /** Resolves the names of the columns and partitions of a stored table. */
-public final class TableMembers {
-    private TableMembers() {}
+public final class TableElementResolver {
+    private TableElementResolver() {}
 
     public static List<Integer> fieldsOf(TableDefinition table, List<Name> names) {
         BindErrors.requireDistinct(names, "Column");

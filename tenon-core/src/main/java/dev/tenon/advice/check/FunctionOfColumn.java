@@ -1,7 +1,7 @@
 package dev.tenon.advice.check;
 
-import dev.tenon.advice.analysis.ColumnOrigin;
 import dev.tenon.advice.analysis.QueryAnalysis;
+import dev.tenon.advice.analysis.ScannedColumn;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.TableRebuild;
 import dev.tenon.explain.DefinitionText;
@@ -19,9 +19,10 @@ import java.util.Optional;
 import java.util.Set;
 
 /** A function of one table column, and its occurrences in the query text. */
-record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression value, List<SqlExpression> occurrences) {
+record FunctionOfColumn(
+        QueryAnalysis analysis, ScannedColumn origin, Expression value, List<SqlExpression> occurrences) {
     /** Empty if a fix cannot edit or store the expression. Implicit casts around it have no text, and are skipped. */
-    static Optional<WrappedColumn> of(QueryAnalysis analysis, ColumnOrigin origin, Expression value) {
+    static Optional<FunctionOfColumn> of(QueryAnalysis analysis, ScannedColumn origin, Expression value) {
         List<SqlExpression> occurrences = analysis.queryText().occurrencesOf(value);
         if (occurrences.isEmpty() && value instanceof Cast implied) {
             return of(analysis, origin, implied.input());
@@ -32,8 +33,8 @@ record WrappedColumn(QueryAnalysis analysis, ColumnOrigin origin, Expression val
                         && !(value instanceof Column)
                         && Expressions.isDeterministic(value)
                         && ExpressionPrinter.hasSql(value)
-                        && !Expressions.anyNode(value, WrappedColumn::readsClock)
-                ? Optional.of(new WrappedColumn(analysis, origin, value, occurrences))
+                        && !Expressions.anyNode(value, FunctionOfColumn::readsClock)
+                ? Optional.of(new FunctionOfColumn(analysis, origin, value, occurrences))
                 : Optional.empty();
     }
 

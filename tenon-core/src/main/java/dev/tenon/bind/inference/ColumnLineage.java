@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Column lineage: traces the values of a plan back to the table fields and string constants that they are copies of.
  */
-final class ColumnOrigins {
+final class ColumnLineage {
     private final Map<Column, Field> scanned = new HashMap<>();
     private final Map<Column, List<Expression>> definitions = new HashMap<>();
 
@@ -57,7 +57,7 @@ final class ColumnOrigins {
 
     private record Step(Expression value, boolean printed) {}
 
-    ColumnOrigins(List<LogicalPlan> nodes) {
+    ColumnLineage(List<LogicalPlan> nodes) {
         LineageEdges edges = new LineageEdges(nodes);
         for (LogicalPlan node : nodes) {
             node.accept(edges).forEach(this::addEdge);

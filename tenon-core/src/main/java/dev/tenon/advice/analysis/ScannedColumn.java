@@ -7,7 +7,7 @@ import dev.tenon.type.Type;
 import java.util.Map;
 
 /** A table column, as one scan of the plan reads it. */
-public record ColumnOrigin(TableReference table, PhysicalScan scan, Column column, int field) {
+public record ScannedColumn(TableReference table, PhysicalScan scan, Column column, int field) {
     public Type type() {
         return column.type();
     }
