@@ -120,13 +120,7 @@ final class RecursiveUnionSource implements Source {
 
     private List<Chunk> nextRound() {
         List<Chunk> all = run(rounds == 0 ? recursion.anchor() : recursion.step());
-        List<Chunk> kept = recursion.distinct()
-                ? all.stream()
-                        .map(chunk -> seen.addAll(chunk.take()))
-                        .filter(rows -> rows.size() > 0)
-                        .map(store::add)
-                        .toList()
-                : all;
+        List<Chunk> kept = recursion.distinct() ? seen.addAll(all, store) : all;
         workTable.release();
         workTable.hold(new ChunkedRows(kept, types), 0, Long.MAX_VALUE);
         int limit = context.settings().get(Setting.MAX_RECURSION);

@@ -155,6 +155,20 @@ class UnreadResultTest {
         assertThat(counts.stream().map(CompletableFuture::join)).containsOnly(202_000L);
     }
 
+    /** Each round finds half of its rows again, and every seventh string is long enough to be stored as a digest. */
+    @Test
+    void theDistinctRowsOfARecursionSpill() {
+        database.set("memory_limit='2MB'");
+        String query = """
+                WITH RECURSIVE r AS (
+                  SELECT range AS n, '' AS s FROM range(4000)
+                  UNION
+                  SELECT m, repeat('x', CASE WHEN m % 7 = 0 THEN 300 ELSE 3 END) || m
+                  FROM (SELECT 4000 + (n + d) % 40000 AS m FROM r, (VALUES (0), (-4000)) v (d) WHERE n + d >= 0))
+                SELECT count(*), count(DISTINCT n), sum(n) FROM r""";
+        assertThat(database.run(query)).containsExactly("44000 | 44000 | 967978000");
+    }
+
     @Test
     void aSmallResultThatIsNeverReadHoldsNothing() {
         Result result = database.start("SELECT 1");

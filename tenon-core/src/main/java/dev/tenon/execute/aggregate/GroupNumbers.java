@@ -34,11 +34,14 @@ public final class GroupNumbers {
 
     /** The group of each row of the keys, valid until the next call. */
     public int[] of(Batch keys) {
-        return keys.columnCount() == 0
-                ? new int[keys.size()]
-                : table.assign(Batch.of(
-                        keys.size(),
-                        keys.columns().stream().map(GroupNumbers::shortened).toList()));
+        return keys.columnCount() == 0 ? new int[keys.size()] : table.assign(storedForm(keys));
+    }
+
+    /** The keys with a digest in place of each long string. */
+    public static Batch storedForm(Batch keys) {
+        return Batch.of(
+                keys.size(),
+                keys.columns().stream().map(GroupNumbers::shortened).toList());
     }
 
     /**
