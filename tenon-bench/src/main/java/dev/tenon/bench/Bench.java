@@ -34,6 +34,7 @@ public final class Bench implements Callable<Integer> {
         TPCH,
         TPCDS,
         JOINS,
+        HARD,
         SKEW,
         ORDERS,
         STORED,
@@ -56,13 +57,13 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "SUITE",
             index = "0",
             description =
-                    "tpch, tpcds, joins, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
+                    "tpch, tpcds, joins, hard, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
             index = "1..*",
             paramLabel = "PART",
-            description = "For cluster: tpch, tpcds or joins (default: tpch and joins).")
+            description = "For cluster: tpch, tpcds, joins or hard (default: tpch and joins).")
     List<SuiteName> parts = new ArrayList<>();
 
     @Option(
@@ -236,6 +237,7 @@ public final class Bench implements Callable<Integer> {
             case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE, CLIENTS -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
+            case HARD -> new JoinSuite("hard-queries.sql");
             case SKEW -> new JoinSuite("skew-queries.sql");
         };
     }
