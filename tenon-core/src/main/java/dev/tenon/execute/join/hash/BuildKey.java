@@ -6,6 +6,7 @@ import dev.tenon.plan.JoinKey;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Equality;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
@@ -36,6 +37,24 @@ public record BuildKey(
                 key.nulls() == JoinKey.NullRule.MATCHES_NULL,
                 values,
                 longs ? LongRange.of((LongVector) values) : null);
+    }
+
+    /** Flags the pairs of rows whose keys are equal. {@code probe} has the canonical values of each key. */
+    static boolean[] equal(
+            List<BuildKey> keys, List<Vector> probe, int[] probeRows, int[] buildRows, int count, Scratch scratch) {
+        boolean[] equal = scratch.booleans(count, true);
+        for (int index = 0; index < keys.size(); index++) {
+            Equality.clearUnequal(
+                    probe.get(index).gather(probeRows, count, scratch),
+                    keys.get(index).values().gather(buildRows, count, scratch),
+                    equal,
+                    scratch);
+        }
+        return equal;
+    }
+
+    BuildKey probedAt(int position) {
+        return new BuildKey(type, position, matchesNull, values, range);
     }
 
     Vector probeValues(Batch probe, Scratch scratch) {

@@ -1,5 +1,6 @@
 package dev.tenon.execute.join.match;
 
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.vector.Batch;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,11 @@ public interface JoinIndex {
 
     Finder newFinder();
 
+    /** A finder that may evaluate expressions, for an operator of any of the queries that share the index. */
+    default Finder newFinder(OperatorContext context) {
+        return newFinder();
+    }
+
     /** One thread's probe state. Probe rows with equal keys get their matches in the same order. */
     interface Finder {
         /** Begins on a probe batch, which has at most as many rows as {@link Pairs} hold. */
@@ -25,5 +31,8 @@ public interface JoinIndex {
          *     row at a time.
          */
         boolean next(Pairs pairs, boolean @Nullable [] settled);
+
+        /** Frees the memory that it has reserved. */
+        default void close() {}
     }
 }

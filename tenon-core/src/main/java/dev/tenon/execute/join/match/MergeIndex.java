@@ -34,8 +34,12 @@ public final class MergeIndex implements JoinIndex {
     private final class Merge extends RangeCursors {
         private final Scratch scratch = new Scratch();
 
+        Merge() {
+            super(false);
+        }
+
         @Override
-        void findRanges(Batch rows) {
+        protected void findRanges(Batch rows) {
             scratch.reset();
             KeyColumns probe = order.probe().in(rows, scratch);
             boolean[] unmatchable = order.unmatchable(rows, scratch);

@@ -14,9 +14,9 @@ public record NestedLoopScan(int buildSize) implements JoinIndex {
 
     @Override
     public Finder newFinder() {
-        return new RangeCursors() {
+        return new RangeCursors(false) {
             @Override
-            void findRanges(Batch probe) {
+            protected void findRanges(Batch probe) {
                 for (int row = 0; row < probe.size(); row++) {
                     addRange(row, 0, buildSize);
                 }

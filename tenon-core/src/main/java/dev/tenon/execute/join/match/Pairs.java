@@ -9,6 +9,9 @@ public final class Pairs {
     public final int[] buildRows;
     public int count;
 
+    /** How many pairs a finder has tested and dropped itself, in all its calls. They count as comparisons. */
+    public long dropped;
+
     public Pairs(int capacity) {
         probeRows = new int[capacity];
         buildRows = new int[capacity];
@@ -16,6 +19,15 @@ public final class Pairs {
 
     public int capacity() {
         return probeRows.length;
+    }
+
+    /** Replaces each build row r by {@code numbers[r]}. */
+    public void renumberBuildRows(int[] numbers) {
+        renumber(buildRows, numbers);
+    }
+
+    public void renumberProbeRows(int[] numbers) {
+        renumber(probeRows, numbers);
     }
 
     /** Keeps the pairs at the given ascending positions. */
@@ -34,5 +46,11 @@ public final class Pairs {
     public void keep(boolean[] flags, boolean wanted, Scratch scratch) {
         int[] positions = scratch.ints(count);
         keep(positions, Rows.keep(flags, wanted, Rows.ascending(count), count, positions));
+    }
+
+    private void renumber(int[] rows, int[] numbers) {
+        for (int i = 0; i < count; i++) {
+            rows[i] = numbers[rows[i]];
+        }
     }
 }

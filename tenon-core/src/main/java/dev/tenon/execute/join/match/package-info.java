@@ -1,4 +1,4 @@
-/** What every join algorithm implements, and the merge, range and nested-loop algorithms. */
+/** What every join algorithm implements, and the merge and nested-loop algorithms. */
 @NullMarked
 package dev.tenon.execute.join.match;
 

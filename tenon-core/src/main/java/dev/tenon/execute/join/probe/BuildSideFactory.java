@@ -3,9 +3,11 @@ package dev.tenon.execute.join.probe;
 import dev.tenon.execute.join.hash.AlternativesIndex;
 import dev.tenon.execute.join.hash.BuildKey;
 import dev.tenon.execute.join.hash.HashIndex;
+import dev.tenon.execute.join.hash.KeyGroups;
+import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.execute.join.match.NestedLoopScan;
-import dev.tenon.execute.join.match.RangeIndex;
+import dev.tenon.execute.join.range.RangeIndex;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
@@ -29,6 +31,7 @@ import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /**
@@ -95,7 +98,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
     public BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;
-        BuildSide side = new BuildSide(forOutput(rows), index(rows, memory, parallel), matched, patterns);
+        BuildSide side = new BuildSide(forOutput(rows), search(rows, matched, memory, parallel), matched, patterns);
         memory.trim();
         return side;
     }
@@ -114,10 +117,13 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
                         .toList());
     }
 
-    private JoinIndex index(Batch rows, Reservation memory, Parallel parallel) {
+    private JoinIndex search(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         JoinSearch search = join.search();
         if (!search.inequalities().isEmpty()) {
-            return new RangeIndex(join, rows, memory, context.scheduler(), parallel);
+            IndexInput input = new IndexInput(
+                    join.probe().columns(), join.build().columns(), rows, memory, context.scheduler(), parallel);
+            IntPredicate isFinished = join.kind().outputsLeft() ? null : matched::get;
+            return new RangeIndex(KeyGroups.of(search.keys(), input), search.inequalities(), isFinished, input);
         }
         if (!search.alternatives().isEmpty()) {
             return new AlternativesIndex(search.alternatives().stream()

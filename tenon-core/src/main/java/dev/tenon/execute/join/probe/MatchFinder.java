@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
 final class MatchFinder {
     private final @Nullable Selector condition;
     private final BoundedEvaluator evaluator;
+    private final OperatorContext context;
     private final Pairs pairs;
     private @Nullable BuildSide build;
     private JoinIndex.@Nullable Finder finder;
@@ -38,6 +39,7 @@ final class MatchFinder {
                 ? null
                 : new Selector(condition, pairLayout(join), context.environment());
         this.evaluator = new BoundedEvaluator(Expressions.columnsOf(condition).size(), context);
+        this.context = context;
         this.pairs = new Pairs(context.batchSize());
     }
 
@@ -47,7 +49,8 @@ final class MatchFinder {
 
     void start(BuildSide side, Batch batch) {
         if (finder == null || build == null || !build.rows().equals(side.rows())) {
-            finder = side.index().newFinder();
+            closeFinder();
+            finder = side.index().newFinder(context);
         }
         build = side;
         probe = batch;
@@ -80,11 +83,18 @@ final class MatchFinder {
     /** Drops the references to the build side, whose memory is about to be released. */
     void forget() {
         build = null;
-        finder = null;
+        closeFinder();
         evaluator.close();
     }
 
     long comparisons() {
-        return comparisons;
+        return comparisons + pairs.dropped;
+    }
+
+    private void closeFinder() {
+        if (finder != null) {
+            finder.close();
+            finder = null;
+        }
     }
 }

@@ -71,10 +71,7 @@ final class BlockReader implements Source.Reader {
         }
         nextBatch = 0;
         if (buildBlock >= span.from()) {
-            moveTo(
-                    buildBlock > span.from() && probeBlock.stream().anyMatch(prober::needsMore)
-                            ? buildBlock - 1
-                            : NO_BLOCK);
+            moveTo(nextBuildBlock());
             return Batch.EMPTY;
         }
         probeBlock.clear();
@@ -91,11 +88,11 @@ final class BlockReader implements Source.Reader {
                 && !detached
                 && ReplayPosition.isPossibleFor(blockJoin.buildSideFactory().join())) {
             context.profile().add(Counter.COMPARISONS, prober.comparisons());
+            unload();
             prober = Prober.of(blockJoin.buildSideFactory().join(), context);
             probeBlock.replaceAll(ProbeRows::flagsOnly);
             perBlock = new Scratch();
             probeMemory.close();
-            unload();
             detached = true;
         }
     }
@@ -104,7 +101,13 @@ final class BlockReader implements Source.Reader {
     public void close() {
         context.profile().add(Counter.COMPARISONS, prober.comparisons());
         probeMemory.close();
-        buildMemory.close();
+        unload();
+    }
+
+    private int nextBuildBlock() {
+        return buildBlock > span.from() && probeBlock.stream().anyMatch(prober::needsMore)
+                ? blockJoin.buildBlocks().lastCandidate(buildBlock - 1, span, probeBlock)
+                : NO_BLOCK;
     }
 
     private Batch visit(ProbeRows rows) {

@@ -17,6 +17,11 @@ interface BuildBlocks {
     /** The build blocks in which the probe block's rows may have matches. */
     Span spanFor(List<ProbeRows> probeBlock);
 
+    /** The last block of the span, up to this one, that may hold a match; or else one before the span. */
+    default int lastCandidate(int block, Span span, List<ProbeRows> probeBlock) {
+        return block;
+    }
+
     BuildSide load(int block, Reservation memory);
 
     /** The build rows that a right, full, right semi or right anti join emits after all probing. */

@@ -37,8 +37,8 @@ final class RangeBlocks implements BuildBlocks {
     private final MatchFlags matched;
     private final List<Envelope> envelopes = new ArrayList<>();
 
-    /** For each block, the range of an inequality's column over the blocks up to it, and over those from it on. */
-    private record Envelope(JoinInequality bound, ValueRange[] upTo, ValueRange[] from) {}
+    /** For each block, the range of an inequality's column in it, over the blocks up to it, and over those from it on. */
+    private record Envelope(JoinInequality bound, ValueRange[] within, ValueRange[] upTo, ValueRange[] from) {}
 
     RangeBlocks(BuildSideFactory buildSideFactory, RandomAccessRows rows, int maxBlockRows, Reservation memory) {
         this.buildSideFactory = buildSideFactory;
@@ -59,18 +59,24 @@ final class RangeBlocks implements BuildBlocks {
         int to = count;
         for (Envelope envelope : envelopes) {
             JoinInequality bound = envelope.bound();
-            ValueRange probe = Ranges.of(
-                    bound.probe().type(),
-                    probeBlock
-                            .get(0)
-                            .batch()
-                            .column(Layouts.position(
-                                    bound.probe(),
-                                    buildSideFactory.join().probe().columns())));
+            ValueRange probe = probeRange(bound, probeBlock);
             from = Math.max(from, first(block -> mayMatch(bound, probe, envelope.upTo()[block])));
             to = Math.min(to, first(block -> !mayMatch(bound, probe, envelope.from()[block])));
         }
         return new Span(from, Math.max(from, to));
+    }
+
+    /** One long interval makes every later span reach back to its block, past blocks without a match. */
+    @Override
+    public int lastCandidate(int block, Span span, List<ProbeRows> probeBlock) {
+        int candidate = block;
+        for (Envelope envelope : envelopes) {
+            ValueRange probe = probeRange(envelope.bound(), probeBlock);
+            while (candidate >= span.from() && !mayMatch(envelope.bound(), probe, envelope.within()[candidate])) {
+                candidate--;
+            }
+        }
+        return candidate;
     }
 
     @Override
@@ -83,6 +89,12 @@ final class RangeBlocks implements BuildBlocks {
     @Override
     public Source deferredRows() {
         return DeferredBuildRows.of(buildSideFactory.join(), rows, matched, buildSideFactory.context());
+    }
+
+    private ValueRange probeRange(JoinInequality bound, List<ProbeRows> probeBlock) {
+        int position =
+                Layouts.position(bound.probe(), buildSideFactory.join().probe().columns());
+        return Ranges.of(bound.probe().type(), probeBlock.get(0).batch().column(position));
     }
 
     private Batch read(int block) {
@@ -101,12 +113,13 @@ final class RangeBlocks implements BuildBlocks {
                 .forEach(
                         count,
                         block -> upTo[block] = Ranges.of(type, read(block).column(position)));
+        ValueRange[] within = upTo.clone();
         ValueRange[] from = upTo.clone();
         for (int block = 1; block < count; block++) {
             upTo[block] = upTo[block].union(type, upTo[block - 1]);
             from[count - 1 - block] = from[count - 1 - block].union(type, from[count - block]);
         }
-        return new Envelope(bound, upTo, from);
+        return new Envelope(bound, within, upTo, from);
     }
 
     private static boolean mayMatch(JoinInequality bound, ValueRange probe, ValueRange build) {
