@@ -49,7 +49,7 @@ public class JoinDifferentialTest {
     }
 
     /** Each size of table comes to each distribution in turn. A seed keeps the tables and queries that it has on one machine. */
-    private static Variant onCluster(Variant settings, String url, long seed) {
+    static Variant onCluster(Variant settings, String url, long seed) {
         Dice dice = new Dice(~seed);
         List<String> distributions = List.of("shuffle", "bucket_shuffle", "auto", "broadcast", "colocate");
         return settings.with(

@@ -68,7 +68,25 @@ final class Referee implements AutoCloseable {
      * @throws SQLException when DuckDB refuses the reference query
      */
     Optional<String> judge(String sql, String reference, boolean ordered) throws SQLException {
-        List<String> expected = rows(duckDb, reference);
+        return compare(sql, reference, rows(duckDb, reference), ordered);
+    }
+
+    /** As {@link #judge}, and then again with every optional rule disabled. */
+    Optional<String> judgeWithAndWithoutRules(String sql, boolean ordered) throws SQLException {
+        List<String> expected = rows(duckDb, sql);
+        Optional<String> difference = compare(sql, sql, expected, ordered);
+        if (difference.isPresent()) {
+            return difference;
+        }
+        tenon.execute("SET enable_optimizer = false");
+        try {
+            return compare(sql, sql, expected, ordered).map(text -> "with enable_optimizer = false: " + text);
+        } finally {
+            tenon.execute("SET enable_optimizer = true");
+        }
+    }
+
+    private Optional<String> compare(String sql, String reference, List<String> expected, boolean ordered) {
         List<String> actual;
         try {
             actual = rows(tenon, sql);
