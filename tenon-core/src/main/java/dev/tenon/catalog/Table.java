@@ -9,8 +9,8 @@ import java.util.List;
 /** One immutable version of a table. A change creates a new version. */
 public non-sealed interface Table extends Relation {
     /**
-     * The first hidden column of {@link #addressedSource}: the row's part number in the high 32 bits, and its position in
-     * the part in the low.
+     * The first hidden column of {@link #addressedSource} and of {@link TableSource#addressed}. In a table, it has the row's
+     * part number in the high 32 bits, and its position in the part in the low.
      */
     Field ADDRESS = new Field("row address", Type.BIGINT, false);
 

@@ -6,6 +6,7 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.parquet.ParquetReader;
 import dev.tenon.memory.Reservation;
+import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
@@ -59,6 +60,12 @@ final class DataFileReader implements TableReader {
         return field < storedFields
                 ? requireNonNull(reader).read(stored.indexOf(field), rows, count, scratch)
                 : Addresses.read(field - storedFields, requireNonNull(file), windowStart, rows, count, scratch);
+    }
+
+    @Override
+    public @Nullable LongRange windowRange(int column) {
+        long first = Part.address(requireNonNull(file).number(), windowStart);
+        return fields.get(column) == storedFields ? new LongRange(first, first + windowSize - 1) : null;
     }
 
     long pagesRead() {

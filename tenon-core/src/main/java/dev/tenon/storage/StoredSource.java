@@ -20,6 +20,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -94,6 +95,19 @@ final class StoredSource extends SampledSource implements PartitionedSource, Pag
                                 .toList(),
                         TableStatistics.NONE,
                         contents.addressed()));
+    }
+
+    @Override
+    public Optional<TableSource> addressed() {
+        return contents.addressed()
+                ? Optional.empty()
+                : Optional.of(new StoredSource(new Contents(
+                        contents.table(),
+                        contents.tablets(),
+                        contents.files(),
+                        contents.runs(),
+                        contents.statistics(),
+                        true)));
     }
 
     @Override

@@ -64,7 +64,7 @@ public final class StoredTable extends TableVersion {
 
     @Override
     public TableSource addressedSource() {
-        return new StoredSource(definition(), files, runs, statistics(), true);
+        return source.addressed().orElseThrow();
     }
 
     @Override

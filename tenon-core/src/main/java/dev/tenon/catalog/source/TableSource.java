@@ -54,6 +54,14 @@ public interface TableSource extends Serializable {
         return false;
     }
 
+    /**
+     * The same rows with {@link dev.tenon.catalog.Table#ADDRESS} as the next field, if reading a few of them again is
+     * cheap. Its splits know their range of addresses, so that a scan for some addresses reads only their pages.
+     */
+    default Optional<TableSource> addressed() {
+        return Optional.empty();
+    }
+
     default Detection detection() {
         return Detection.NONE;
     }

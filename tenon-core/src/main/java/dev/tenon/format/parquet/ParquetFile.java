@@ -3,6 +3,7 @@ package dev.tenon.format.parquet;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
+import dev.tenon.format.AddressedFiles;
 import dev.tenon.format.FileSource;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.MemoryCache;
@@ -10,6 +11,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 
 /** One Parquet file as a table, whose splits are its row groups. Their metadata is loaded on demand: see {@link Footer}. */
 final class ParquetFile extends FileSource {
@@ -36,6 +38,11 @@ final class ParquetFile extends FileSource {
     @Override
     public List<? extends Split> splits() {
         return contents.rowGroups();
+    }
+
+    @Override
+    public Optional<TableSource> addressed() {
+        return Optional.of(new AddressedFiles(this));
     }
 
     @Override
