@@ -10,6 +10,7 @@ import dev.tenon.function.CallSite;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
+import dev.tenon.function.text.LikeMatcher;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
 import dev.tenon.vector.Bytes;
@@ -69,14 +70,30 @@ public final class MatchFunctions {
                     text, character, ignoresCase, site.environment().cancellation());
             return (arguments, selected) -> pattern.select(subject(arguments, ignoresCase), selected);
         }
-        return (arguments, selected) -> likeEachRow(arguments, ignoresCase, selected);
+        return site.arity() == 2
+                ? (arguments, selected) -> likeEachRow(arguments, ignoresCase, selected)
+                : (arguments, selected) -> likeWithEscapes(arguments, ignoresCase, selected);
+    }
+
+    private static int likeEachRow(Arguments arguments, boolean ignoresCase, int[] selected) {
+        BytesVector strings = subject(arguments, ignoresCase);
+        BytesVector patterns = subject(arguments.with(0, arguments.vector(1)), ignoresCase);
+        int found = 0;
+        for (int row = 0; row < arguments.count(); row++) {
+            selected[found] = row;
+            found +=
+                    !arguments.isNull(row) && LikeMatcher.matches(strings, row, patterns, row, arguments.cancellation())
+                            ? 1
+                            : 0;
+        }
+        return found;
     }
 
     /** A pattern is compiled once for each run of rows that share it, as the rows of a nested loop join do. */
-    private static int likeEachRow(Arguments arguments, boolean ignoresCase, int[] selected) {
+    private static int likeWithEscapes(Arguments arguments, boolean ignoresCase, int[] selected) {
         BytesVector strings = subject(arguments, ignoresCase);
         BytesVector patterns = arguments.bytes(1);
-        BytesVector escapes = arguments.arity() == 2 ? null : arguments.bytes(2);
+        BytesVector escapes = arguments.bytes(2);
         LikePattern pattern = null;
         int compiledRow = 0;
         int found = 0;
@@ -86,12 +103,9 @@ public final class MatchFunctions {
             }
             if (pattern == null
                     || !TextSearch.rowsEqual(patterns, row, compiledRow)
-                    || (escapes != null && !TextSearch.rowsEqual(escapes, row, compiledRow))) {
+                    || !TextSearch.rowsEqual(escapes, row, compiledRow)) {
                 pattern = LikePattern.compile(
-                        patterns.string(row),
-                        escapes == null ? "" : escapes.string(row),
-                        ignoresCase,
-                        arguments.cancellation());
+                        patterns.string(row), escapes.string(row), ignoresCase, arguments.cancellation());
                 compiledRow = row;
                 arguments.cancellation().check();
             }
@@ -102,7 +116,7 @@ public final class MatchFunctions {
     }
 
     private static BytesVector subject(Arguments arguments, boolean ignoresCase) {
-        return ignoresCase ? StringFunctions.changeCase(arguments, false) : arguments.bytes(0);
+        return ignoresCase ? LetterCase.change(arguments, false) : arguments.bytes(0);
     }
 
     private static int hasAtEdge(Arguments arguments, boolean atStart, int[] selected) {

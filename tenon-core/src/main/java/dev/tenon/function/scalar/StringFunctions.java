@@ -15,7 +15,6 @@ import dev.tenon.function.text.TextBuilder;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
 import dev.tenon.type.Type;
-import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vector;
 import java.util.Collections;
@@ -53,10 +52,10 @@ public final class StringFunctions {
                         .overload(Signature.of(BIGINT, BLOB), StringFunctions::byteCounts),
                 define("lower(text)", "In lower case.")
                         .alias("lcase")
-                        .overload(TEXT, arguments -> changeCase(arguments, false)),
+                        .overload(TEXT, arguments -> LetterCase.change(arguments, false)),
                 define("upper(text)", "In upper case.")
                         .alias("ucase")
-                        .overload(TEXT, arguments -> changeCase(arguments, true)),
+                        .overload(TEXT, arguments -> LetterCase.change(arguments, true)),
                 define(
                                 "initcap(text)",
                                 "Each word with its first character in upper case and the rest in lower case. A word is a run of letters and digits.")
@@ -74,42 +73,6 @@ public final class StringFunctions {
                 define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
                 define("repeat(text, n)", "The text repeated `n` times.")
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
-    }
-
-    /** Maps each code point by itself, independently of the locale. */
-    static BytesVector changeCase(Arguments arguments, boolean toUpper) {
-        BytesVector strings = arguments.bytes(0);
-        byte[] data = strings.data();
-        TextBuilder text = arguments.newText();
-        for (int row = 0; row < strings.size(); row++) {
-            int end = arguments.isNull(row) ? 0 : strings.ends()[row];
-            int at = strings.starts()[row];
-            while (at < end) {
-                int length = Math.min(end - at, Long.BYTES);
-                long word = length == Long.BYTES ? Bytes.getLong(data, at) : Bytes.getPartialLong(data, at, length);
-                if ((word & Utf8.HIGH_BITS) == 0) {
-                    text.appendWord(changeAsciiCase(word, toUpper), length);
-                    at += length;
-                } else {
-                    int next = Utf8.next(data, at, end);
-                    int character = Utf8.codePoint(data, at, next);
-                    text.appendCodePoint(toUpper ? Character.toUpperCase(character) : Character.toLowerCase(character));
-                    at = next;
-                }
-            }
-            text.endRow();
-        }
-        return arguments.result(text);
-    }
-
-    /**
-     * Changes the case of eight ASCII bytes at once. Each sum sets the high bit of the bytes at or above its bound;
-     * shifted right by two, that bit is the case bit.
-     */
-    private static long changeAsciiCase(long word, boolean toUpper) {
-        long fromFirst = word + Utf8.LOW_BITS * (0x80 - (toUpper ? 'a' : 'A'));
-        long pastLast = word + Utf8.LOW_BITS * (0x7F - (toUpper ? 'z' : 'Z'));
-        return word ^ ((fromFirst & ~pastLast & Utf8.HIGH_BITS) >>> 2);
     }
 
     private static Vector initcap(Arguments arguments) {

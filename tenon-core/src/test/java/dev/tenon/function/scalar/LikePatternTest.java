@@ -3,6 +3,8 @@ package dev.tenon.function.scalar;
 import static dev.tenon.type.Type.VARCHAR;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.error.Cancellation;
+import dev.tenon.function.text.LikeMatcher;
 import dev.tenon.type.Values;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vectors;
@@ -32,6 +34,13 @@ class LikePatternTest {
                 .as(pattern)
                 .isEqualTo(
                         texts.stream().filter(text -> text.matches(expression)).toList());
+        BytesVector patterns =
+                (BytesVector) Vectors.of(VARCHAR, List.of(pattern)).copy();
+        for (int row = 0; row < texts.size(); row++) {
+            assertThat(LikeMatcher.matches(strings, row, patterns, 0, new Cancellation()))
+                    .as("%s LIKE %s", texts.get(row), pattern)
+                    .isEqualTo(texts.get(row).matches(expression));
+        }
     }
 
     @Test
