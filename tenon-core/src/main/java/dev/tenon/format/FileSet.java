@@ -32,6 +32,11 @@ final class FileSet extends SampledSource {
         }
 
         @Override
+        public Object partition() {
+            return file.constants();
+        }
+
+        @Override
         public long valueBytes(int field) {
             MappedFile.ColumnMapping column = file.column(field);
             return column.isConstant() ? 0 : split.valueBytes(column.field());

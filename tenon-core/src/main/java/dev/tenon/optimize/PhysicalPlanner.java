@@ -320,14 +320,14 @@ final class PhysicalPlanner {
     }
 
     private Subplan scan(LogicalScan scan, List<Expression> filters, Set<Column> needed) {
-        Estimate estimate = ScanEstimates.of(scan, filters, context.environment());
         List<Column> columns = Lists.filter(scan.columns(), needed::contains);
         Map<Column, Integer> fields = Lists.zip(scan.columns(), scan.fields());
         fields.keySet().retainAll(Lists.concat(columns, columnsOf(filters)));
         TableSource source = scan.source() instanceof PartitionedSource table
                         && table.layout().hasTablets()
-                ? table.only(new TabletPruner(table, fields, filters).byConstants())
+                ? table.only(new TabletPruner(table, fields, filters).byConstants(context.environment()))
                 : scan.source();
+        Estimate estimate = ScanEstimates.of(scan.source(), source, fields, filters, context.environment());
         PhysicalScan plan = new PhysicalScan(
                 source,
                 scan.alias().name(),

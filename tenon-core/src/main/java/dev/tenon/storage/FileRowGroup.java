@@ -1,5 +1,6 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.type.ValueRange;
 
@@ -24,6 +25,11 @@ record FileRowGroup(DataFile file, int number, int storedFields) implements Spli
     @Override
     public ValueRange range(int field) {
         return field < storedFields ? inFile().range(field) : Addresses.RANGE;
+    }
+
+    @Override
+    public Tablet partition() {
+        return file.tablet();
     }
 
     @Override

@@ -13,6 +13,11 @@ public record ValueRange(@Nullable Object min, @Nullable Object max, boolean may
     public static final ValueRange UNKNOWN = new ValueRange(null, null, true, true);
     public static final ValueRange ONLY_NULLS = new ValueRange(null, null, true, false);
 
+    /** Whether all rows have the same value, as in a column of a partition key: {@link #min}, or else NULL. */
+    public boolean isConstant() {
+        return !mayHaveValues || (!mayHaveNulls && min != null && min.equals(max));
+    }
+
     /** The smallest range that covers both. */
     public ValueRange union(Type type, ValueRange other) {
         boolean nulls = mayHaveNulls || other.mayHaveNulls;

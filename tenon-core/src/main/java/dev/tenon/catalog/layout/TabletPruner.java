@@ -6,8 +6,10 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.FilterPruner;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.RangePruner;
+import dev.tenon.function.Environment;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
@@ -21,8 +23,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -43,8 +45,12 @@ public final class TabletPruner {
         this.filters = filters;
     }
 
-    public TabletSelection byConstants() {
-        return byKeys((field, range) -> true, field -> Optional.empty());
+    /** Prunes by the filters, each of which is also evaluated for the keys that a partition lists. */
+    public TabletSelection byConstants(Environment environment) {
+        FilterPruner pruner = new FilterPruner(filters, environment);
+        return keeping(
+                ofField -> pruner.mayMatch(column -> ofField.apply(requireNonNull(fields.get(column)))),
+                field -> Optional.empty());
     }
 
     /**
@@ -54,29 +60,36 @@ public final class TabletPruner {
      * @param listed all wanted values of a field, if they are few
      */
     public TabletSelection byKeys(BiPredicate<Integer, ValueRange> mayOccur, IntFunction<Optional<Vector>> listed) {
+        List<Integer> key = source.layout().partitioning().fields();
+        return keeping(
+                ofField -> key.stream().allMatch(field -> mayOccur.test(field, ofField.apply(field)))
+                        && filters.stream()
+                                .allMatch(filter -> RangePruner.mayMatch(
+                                        filter, column -> ofField.apply(requireNonNull(fields.get(column))))),
+                listed);
+    }
+
+    /** {@code wanted} is given the range of each field in a partition. */
+    private TabletSelection keeping(Predicate<IntFunction<ValueRange>> wanted, IntFunction<Optional<Vector>> listed) {
         Partitioning partitioning = source.layout().partitioning();
         Set<Integer> kept = partitioning.partitions().stream()
-                .filter(partition -> !partitioning.isDeclared() || mayMatch(partition, mayOccur))
+                .filter(partition -> source.tablets().partitions().contains(partition.id()))
+                .filter(partition -> !partitioning.isDeclared() || mayMatch(partition, wanted))
                 .map(Partition::id)
                 .collect(Collectors.toSet());
         TabletSelection tablets = source.tablets().keepingPartitions(kept::contains);
         return buckets(listed).map(tablets::keepingBuckets).orElse(tablets);
     }
 
-    private boolean mayMatch(Partition partition, BiPredicate<Integer, ValueRange> mayOccur) {
+    private boolean mayMatch(Partition partition, Predicate<IntFunction<ValueRange>> wanted) {
         List<Integer> key = source.layout().partitioning().fields();
         List<Type> types = source.definition().types(key);
         List<List<ValueRange>> ranges = IntStream.range(0, key.size())
                 .mapToObj(column -> partition.ranges(column, types.get(column)))
                 .toList();
-        return IntStream.range(0, ranges.get(0).size()).anyMatch(choice -> {
-            Function<Integer, ValueRange> ofField = field ->
-                    key.contains(field) ? ranges.get(key.indexOf(field)).get(choice) : ValueRange.UNKNOWN;
-            return key.stream().allMatch(field -> mayOccur.test(field, ofField.apply(field)))
-                    && filters.stream()
-                            .allMatch(filter -> RangePruner.mayMatch(
-                                    filter, column -> ofField.apply(requireNonNull(fields.get(column)))));
-        });
+        return IntStream.range(0, ranges.get(0).size())
+                .anyMatch(choice -> wanted.test(field ->
+                        key.contains(field) ? ranges.get(key.indexOf(field)).get(choice) : ValueRange.UNKNOWN));
     }
 
     /** The buckets of all combinations of the bucket columns' wanted values; empty unless each column has only a few. */

@@ -1,5 +1,6 @@
 package dev.tenon.catalog.source;
 
+import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -57,7 +58,9 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
     @Override
     public TableSample sample() {
         long stride = Math.max(1, rowCount / ROWS_PER_SPLIT) | 1;
-        return new TableSample(new RangeSource(name, start, step * stride, rowCount / stride));
+        TableSample sample = new TableSample(new RangeSource(name, start, step * stride, rowCount / stride));
+        sample.record(0, new ColumnStatistics((double) rowCount, 0, List.of(), true, true));
+        return sample;
     }
 
     @Override

@@ -1,6 +1,5 @@
 package dev.tenon.catalog.statistics;
 
-import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.memory.Reservation;
@@ -18,20 +17,12 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 
 /**
- * Reads some columns of a Bernoulli sample of a table, from a few evenly spaced splits. The seed is fixed, so every pass
+ * Reads some columns of a Bernoulli sample of a table, from its {@link SampledSplit}s. The seed is fixed, so every pass
  * selects the same rows. A column that outgrows its byte limit drops every other value, and doubles its stride.
  */
 final class RowSampler {
     /** Enough to see some sixty repeats in a column of two million values, and so to count those to within an eighth. */
     static final int ROWS = 16_384;
-
-    /** Each split costs a pass over its pages. */
-    private static final int MAX_SPLITS = 4;
-
-    /** A compressed text file is one split, however long. */
-    private static final int MAX_ROWS_PER_SPLIT = 1 << 17;
-
-    private static final int WINDOW_ROWS = 8192;
 
     /** Holds all sampled rows of strings that average up to about 250 bytes. */
     private static final long MAX_COLUMN_BYTES = 4 << 20;
@@ -46,8 +37,11 @@ final class RowSampler {
     private int rowsSampled;
     private long rowsScanned;
 
-    /** How many rows a pass selected, out of how many that it scanned, and whether it selected every row of the table. */
-    record Extent(int rowsSampled, long rowsScanned, boolean isWholeTable) {}
+    /**
+     * How many rows a pass selected, out of how many that it scanned, whether it selected every row of the table, and
+     * whether it took them partition by partition.
+     */
+    record Extent(int rowsSampled, long rowsScanned, boolean isWholeTable, boolean isStratified) {}
 
     record Result(Extent extent, List<SampledColumn> columns) {}
 
@@ -62,42 +56,34 @@ final class RowSampler {
         List<Field> all = source.fields();
         RowSampler sampler = new RowSampler(
                 fields.stream().map(field -> all.get(field).type()).toList(), memory);
-        List<Split> splits = evenlySpaced(source.splits());
-        long candidates = splits.stream()
-                .mapToLong(split -> Math.min(split.rowCount(), MAX_ROWS_PER_SPLIT))
-                .sum();
-        double rate = (double) ROWS / Math.max(1, candidates);
-        boolean isWholeTable = rate >= 1 && splits.size() == source.splits().size();
+        List<SampledSplit> splits = SampledSplit.choose(source.splits(), ROWS);
+        boolean isWholeTable = splits.size() == source.splits().size();
         try (TableReader reader = source.newReader(fields, memory)) {
-            for (Split split : splits) {
-                reader.open(split);
-                isWholeTable &= sampler.sampleSplit(reader, rate);
+            for (SampledSplit split : splits) {
+                isWholeTable &= sampler.sampleSplit(reader, split) && split.rate() >= 1 && split.step() == 1;
             }
         }
+        boolean isStratified = splits.stream()
+                .anyMatch(split ->
+                        !split.split().partition().equals(splits.get(0).split().partition()));
         return new Result(
-                new Extent(sampler.rowsSampled, sampler.rowsScanned, isWholeTable),
+                new Extent(sampler.rowsSampled, sampler.rowsScanned, isWholeTable, isStratified),
                 sampler.builders.stream().map(ColumnBuilder::build).toList());
     }
 
-    /** A table of many small splits gives more of them, since together they cost no more. */
-    private static List<Split> evenlySpaced(List<? extends Split> splits) {
-        long rows = splits.stream().mapToLong(Split::rowCount).sum();
-        int count = Math.min(splits.size(), rows <= ROWS ? MAX_SPLITS * MAX_SPLITS : MAX_SPLITS);
-        return IntStream.range(0, count)
-                .<Split>mapToObj(index -> splits.get((int) ((2L * index + 1) * splits.size() / (2L * count))))
-                .toList();
-    }
-
     /** Returns whether it reached the end of the split. */
-    private boolean sampleSplit(TableReader reader, double rate) {
-        long end = rowsScanned + MAX_ROWS_PER_SPLIT;
+    private boolean sampleSplit(TableReader reader, SampledSplit split) {
+        reader.open(split.split());
+        int row = 0;
         // A split's row count may be too low an estimate; the sample must still fit in one batch.
-        while (rowsScanned < end && rowsSampled + WINDOW_ROWS <= Rows.MAX_BATCH_SIZE) {
-            int window = reader.advance((int) Math.min(WINDOW_ROWS, end - rowsScanned));
+        while (row < SampledSplit.MAX_ROWS && rowsSampled + SampledSplit.BLOCK_ROWS <= Rows.MAX_BATCH_SIZE) {
+            int window = reader.advance(SampledSplit.BLOCK_ROWS - row % SampledSplit.BLOCK_ROWS);
             if (window == 0) {
                 return true;
+            } else if (split.reads(row)) {
+                sampleWindow(reader, window, split.rate());
             }
-            sampleWindow(reader, window, rate);
+            row += window;
         }
         return false;
     }

@@ -2,6 +2,7 @@ package dev.tenon.catalog.statistics;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -10,6 +11,7 @@ import dev.tenon.memory.CacheEntry;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryCache;
 import dev.tenon.type.Type;
+import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Hashing;
@@ -18,10 +20,12 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -34,11 +38,14 @@ import org.jspecify.annotations.Nullable;
  * whose rows are unknown. Only {@linkplain #record recorded} statistics are held outside the cache.
  */
 public final class TableSample {
-    /** Many more filters than one workload repeats. */
-    private static final int MAX_CACHED_FILTERS = 256;
+    /** Many more filters and keys than one workload repeats. */
+    private static final int MAX_CACHED_EXPRESSIONS = 256;
 
     /** A map entry with its key, or a small record. */
     private static final int RESULT_BYTES = 120;
+
+    private static final Set<ErrorCode> SKIPPED_FAILURES =
+            EnumSet.of(ErrorCode.OUT_OF_MEMORY, ErrorCode.DAMAGED_FILE, ErrorCode.INVALID_CAST, ErrorCode.OUT_OF_RANGE);
 
     private final TableSource source;
     private final MemoryCache cache;
@@ -57,10 +64,20 @@ public final class TableSample {
     /** Results computed from the columns, which are far smaller than those. */
     private static final class Derived {
         final Map<Integer, ValueCounts> counts = new HashMap<>();
+        final Map<Integer, Integer> constants = new HashMap<>();
         final Map<List<Integer>, Boolean> uniqueKeys = new HashMap<>();
         final Map<Expression, Optional<Matches>> filters = new HashMap<>();
+        final Map<Expression, Optional<ValueCounts>> functions = new HashMap<>();
         long bytes = RESULT_BYTES;
-        long filterBytes;
+        long expressionBytes;
+
+        void makeRoomForExpression() {
+            if (filters.size() + functions.size() >= MAX_CACHED_EXPRESSIONS) {
+                filters.clear();
+                functions.clear();
+                expressionBytes = 0;
+            }
+        }
     }
 
     /** A sample of a source that belongs to no database. */
@@ -104,9 +121,19 @@ public final class TableSample {
                 fields.stream().map(field -> requireNonNull(found.get(field))).toList());
     }
 
-    /** See {@link ValueCounts#clustered}. */
+    /** See {@link ValueCounts#clustered}. A field whose values the splits' ranges tell does not count. */
     public synchronized boolean isClustered(int field) {
-        return counts(field).filter(ValueCounts::clustered).isPresent();
+        return counts(field).filter(ValueCounts::clustered).isPresent() && constants(field) == 0;
+    }
+
+    /** Whether the sample has been read, and has rows of every partition or bucket of a table that has several. */
+    public synchronized boolean isStratified() {
+        return extent != null && extent.isStratified();
+    }
+
+    /** The rows of the table that was sampled. */
+    public double tableRows() {
+        return (double) source.rowCount();
     }
 
     /** The recorded statistics or, failing that, estimates from the sample. */
@@ -120,11 +147,12 @@ public final class TableSample {
             return new ColumnStatistics((double) source.rowCount(), 0, List.of(), false, false);
         }
         boolean exact = isWholeTable(counts.rows());
-        // The sample covers only a few runs of a clustered column, whose values then merely seem frequent.
+        double distinct = exact ? counts.distinct() : counts.distinctIn(tableRows());
+        // A few splits cover only a few runs of a clustered column, whose values then merely seem frequent.
         return new ColumnStatistics(
-                exact ? counts.distinct() : counts.distinctIn((double) source.rowCount()),
+                constants(field) > 0 ? constants(field) : distinct,
                 counts.nullShare(),
-                counts.clustered() ? List.of() : counts.frequent(),
+                counts.clustered() && !isStratified() ? List.of() : counts.frequent(),
                 exact,
                 isUnique(List.of(field)));
     }
@@ -162,38 +190,75 @@ public final class TableSample {
         Derived results = derived();
         if (!results.filters.containsKey(filter)) {
             aligned(fields).filter(rows -> rows.batch().size() > 0).ifPresent(rows -> {
-                if (results.filters.size() >= MAX_CACHED_FILTERS) {
-                    results.filters.clear();
-                    results.filterBytes = 0;
-                }
+                results.makeRoomForExpression();
                 BitSet matched = new BitSet();
                 results.filters.put(filter, evaluator.apply(rows.batch()).map(found -> {
                     found.forEach(row -> matched.set(row * rows.stride()));
                     return new Matches(matched, rows.batch().size());
                 }));
-                results.filterBytes += HeapSize.ofExpression(filter) + matched.size() / Byte.SIZE;
+                results.expressionBytes += HeapSize.ofExpression(filter) + matched.size() / Byte.SIZE;
                 grow(results, 0);
             });
         }
         return results.filters.getOrDefault(filter, Optional.empty());
     }
 
-    private Optional<ValueCounts> counts(int field) {
+    /**
+     * The frequencies of a function of one field in the sample, cached by the function.
+     *
+     * @param evaluator given a batch of the field, returns the function's values, or nothing if it fails on some row
+     */
+    public synchronized Optional<ValueCounts> counts(
+            Expression function, int field, Function<Batch, Optional<Vector>> evaluator) {
+        Derived results = derived();
+        if (!results.functions.containsKey(function)) {
+            aligned(List.of(field)).ifPresent(rows -> {
+                results.makeRoomForExpression();
+                Optional<ValueCounts> counts = evaluator
+                        .apply(rows.batch())
+                        .map(values -> ValueCounts.of(function.type(), values, coverage()));
+                results.functions.put(function, counts);
+                results.expressionBytes += HeapSize.ofExpression(function)
+                        + counts.map(TableSample::retainedBytes).orElse(0L);
+                grow(results, 0);
+            });
+        }
+        return results.functions.getOrDefault(function, Optional.empty());
+    }
+
+    /** The frequencies of a field's values in the sample. */
+    public synchronized Optional<ValueCounts> counts(int field) {
         Derived results = derived();
         if (!results.counts.containsKey(field)) {
             read(List.of(field)).ifPresent(column -> {
-                double coverage = (double) requireNonNull(extent).rowsScanned() / Math.max(1, source.rowCount());
-                ValueCounts counts = ValueCounts.of(typeOf(field), column.get(0).values(), coverage);
+                ValueCounts counts = ValueCounts.of(typeOf(field), column.get(0).values(), coverage());
                 results.counts.put(field, counts);
-                grow(
-                        results,
-                        RESULT_BYTES
-                                + counts.frequent().stream()
-                                        .mapToLong(frequent -> RESULT_BYTES + HeapSize.ofValue(frequent.value()))
-                                        .sum());
+                grow(results, retainedBytes(counts));
             });
         }
         return Optional.ofNullable(results.counts.get(field));
+    }
+
+    private double coverage() {
+        return (double) requireNonNull(extent).rowsScanned() / Math.max(1, source.rowCount());
+    }
+
+    /** The number of values of a field that has only one in each split, as a partition key has; otherwise 0. */
+    private int constants(int field) {
+        Derived results = derived();
+        if (!results.constants.containsKey(field)) {
+            List<? extends Split> splits = source.splits();
+            long values = splits.stream().allMatch(split -> split.range(field).isConstant())
+                    ? splits.stream()
+                            .map(split -> split.range(field))
+                            .filter(ValueRange::mayHaveValues)
+                            .distinct()
+                            .count()
+                    : 0;
+            results.constants.put(field, (int) values);
+            grow(results, RESULT_BYTES);
+        }
+        return results.constants.getOrDefault(field, 0);
     }
 
     private Optional<Aligned> aligned(List<Integer> fields) {
@@ -222,13 +287,16 @@ public final class TableSample {
         return IntStream.range(1, rows.size()).allMatch(row -> hashes[row] != hashes[row - 1]);
     }
 
-    /** Adds the fields to {@code found} and to the cache. Returns false if memory is short, as no answer depends on a sample. */
+    /**
+     * Adds the fields to {@code found} and to the cache. No answer depends on a sample, so this returns false if memory is
+     * short, or if data is bad: the query may not read that partition.
+     */
     private boolean tryLoad(List<Integer> fields, Map<Integer, SampledColumn> found) {
         RowSampler.Result result;
         try (MemoryAccount memory = cache.budget().openAccount()) {
             result = RowSampler.read(source, fields, memory.reserve("a sample"));
         } catch (TenonException failure) {
-            if (failure.code() == ErrorCode.OUT_OF_MEMORY) {
+            if (SKIPPED_FAILURES.contains(failure.code())) {
                 return false;
             }
             throw failure;
@@ -240,6 +308,13 @@ public final class TableSample {
             entry(fields.get(index)).put(column, retainedBytes(column.values()));
         }
         return true;
+    }
+
+    private static long retainedBytes(ValueCounts counts) {
+        return RESULT_BYTES
+                + counts.frequent().stream()
+                        .mapToLong(frequent -> RESULT_BYTES + HeapSize.ofValue(frequent.value()))
+                        .sum();
     }
 
     /** A sampled column shares its dictionary with no other vector. */
@@ -260,7 +335,7 @@ public final class TableSample {
 
     private void grow(Derived results, long bytes) {
         results.bytes += bytes;
-        derived.put(results, results.bytes + results.filterBytes);
+        derived.put(results, results.bytes + results.expressionBytes);
     }
 
     private Type typeOf(int field) {

@@ -22,6 +22,7 @@ import java.util.stream.IntStream;
  *
  * @param values the sampled values that are not NULL
  * @param once the distinct values that occur exactly once; likewise {@code twice}
+ * @param collisions the ordered pairs of sampled rows that have the same value
  * @param coverage the fraction of the table's rows that were scanned for the sample
  * @param clustered whether equal values are stored close together, so that the unscanned rows hold other values
  */
@@ -31,6 +32,7 @@ public record ValueCounts(
         int distinct,
         int once,
         int twice,
+        long collisions,
         double coverage,
         boolean clustered,
         List<ColumnStatistics.Frequent> frequent) {
@@ -57,6 +59,7 @@ public record ValueCounts(
         int once = 0;
         int twice = 0;
         int spread = 0;
+        long collisions = 0;
         Map<Long, Integer> frequent = new HashMap<>();
         int end;
         for (int start = 0; start < values; start = end) {
@@ -70,6 +73,7 @@ public record ValueCounts(
             }
             once += end - start == 1 ? 1 : 0;
             twice += end - start == 2 ? 1 : 0;
+            collisions += (long) (end - start) * (end - start - 1);
             spread += tagged[start] == tagged[end - 1] ? 0 : 1;
         }
         boolean clustered = spread < MAX_CLUSTERED_SPREAD * (distinct - once) || ascends(canonical);
@@ -79,6 +83,7 @@ public record ValueCounts(
                 distinct,
                 once,
                 twice,
+                collisions,
                 Math.min(1, coverage),
                 clustered && coverage < 1,
                 valuesOf(frequent, type, vector, hashes));
@@ -111,11 +116,28 @@ public record ValueCounts(
      * only at rare values, so a few frequent ones do not mislead it.
      */
     public double distinctIn(double tableRows) {
-        double represented = clustered ? coverage : 1;
-        double sampled = rows / Math.max(1, tableRows * represented);
+        double sampled = sampledShare(tableRows);
         double unseen =
                 once == 0 || sampled >= 1 ? 0 : (double) once * once / (2.0 * twice + once * sampled / (1 - sampled));
-        return Math.max(1, (distinct + unseen) / represented);
+        return Math.max(1, (distinct + unseen) / represented());
+    }
+
+    /**
+     * How many rows share the value of a random row, over the mean number of rows for a value. It is 1 for values that
+     * are evenly frequent, and tells how much larger than that a self-join is.
+     */
+    public double skewIn(double tableRows) {
+        double partners = 1 + (double) collisions / (Math.max(1, values) * Math.min(1, sampledShare(tableRows)));
+        return values == 0 ? 1 : Math.max(1, partners * distinctIn(tableRows) / (tableRows * (1 - nullShare())));
+    }
+
+    /** The fraction of the table whose values the sample can have. */
+    private double represented() {
+        return clustered ? coverage : 1;
+    }
+
+    private double sampledShare(double tableRows) {
+        return rows / Math.max(1, tableRows * represented());
     }
 
     /** Whether every value of the first part is below every value of the last, as with ids and arrival times. */

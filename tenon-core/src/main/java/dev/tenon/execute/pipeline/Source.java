@@ -21,6 +21,11 @@ public interface Source {
         @Nullable
         Batch next();
 
+        /** The share of the open morsel that has been read; a half if the reader cannot tell. */
+        default double morselProgress() {
+            return 0.5;
+        }
+
         /** Frees what the reader can load again, because its query is suspended. The last batch is no longer in use. */
         default void detach() {}
 

@@ -1,6 +1,9 @@
 package dev.tenon.optimize.estimate;
 
 import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.catalog.statistics.ValueCounts;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
@@ -17,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * @param min the least value as a number, or NaN when unknown; likewise {@code max}
  * @param origins the scans that produce this column, or one that a join made equal to it
  * @param frequent the most common values, where they are known
+ * @param samples the sampled values that this column is, or is equal to
  */
 public record ColumnEstimate(
         double distinct,
@@ -25,9 +29,10 @@ public record ColumnEstimate(
         double min,
         double max,
         List<Origin> origins,
-        List<ColumnStatistics.Frequent> frequent) {
+        List<ColumnStatistics.Frequent> frequent,
+        List<SampledValue> samples) {
     ColumnEstimate(double distinct, double domain, double nullShare, double min, double max, List<Origin> origins) {
-        this(distinct, domain, nullShare, min, max, origins, List.of());
+        this(distinct, domain, nullShare, min, max, origins, List.of(), List.of());
     }
 
     /** One scan of a table. Its row count bounds the distinct combinations of its columns. */
@@ -63,16 +68,36 @@ public record ColumnEstimate(
     }
 
     ColumnEstimate withDistinct(double count) {
-        return new ColumnEstimate(Math.max(1, count), domain, nullShare, min, max, origins, frequent);
+        return new ColumnEstimate(Math.max(1, count), domain, nullShare, min, max, origins, frequent, samples);
     }
 
     ColumnEstimate withNullShare(double share) {
-        return new ColumnEstimate(distinct, domain, share, min, max, origins, frequent);
+        return new ColumnEstimate(distinct, domain, share, min, max, origins, frequent, samples);
     }
 
     /** The estimate with narrower bounds. */
     ColumnEstimate withRange(double low, double high) {
-        return new ColumnEstimate(distinct, domain, nullShare, low, high, origins);
+        return new ColumnEstimate(distinct, domain, nullShare, low, high, origins, List.of(), samples);
+    }
+
+    /** The estimate of a grouping key, for which no value is more frequent than another. */
+    ColumnEstimate grouped() {
+        return new ColumnEstimate(distinct, domain, nullShare, min, max, origins);
+    }
+
+    /** The estimate of a function of this column. The sample tells whether it merges values, as {@code year} does. */
+    ColumnEstimate through(Expression function, Column argument) {
+        List<SampledValue> results =
+                samples.isEmpty() ? samples : List.of(samples.get(0).through(function, argument));
+        double most =
+                results.isEmpty() ? domain : Math.min(domain, results.get(0).mergedDistinct());
+        return new ColumnEstimate(
+                Math.min(distinct, most), most, nullShare, Double.NaN, Double.NaN, origins, List.of(), results);
+    }
+
+    /** See {@link ValueCounts#skewIn}; 1 if unknown. Unlike {@link #frequent}, it also tells of many mildly frequent values. */
+    public double skew() {
+        return samples.stream().mapToDouble(SampledValue::skew).max().orElse(1);
     }
 
     /**
@@ -129,6 +154,8 @@ public record ColumnEstimate(
                 0,
                 min,
                 max,
-                Lists.union(origins, other.origins));
+                Lists.union(origins, other.origins),
+                List.of(),
+                Lists.concat(samples, other.samples));
     }
 }

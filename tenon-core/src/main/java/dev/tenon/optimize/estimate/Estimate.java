@@ -36,7 +36,7 @@ public final class Estimate {
         return rows;
     }
 
-    /** The distribution of an expression over the plan's columns. A function is assumed to be injective. */
+    /** The distribution of an expression over the plan's columns. */
     public ColumnEstimate of(Expression expression) {
         if (expression instanceof Column column) {
             return find(column).orElseGet(() -> ColumnEstimate.of(rows));
@@ -51,14 +51,8 @@ public final class Estimate {
         }
         Set<Column> read = columnsOf(expression);
         if (read.size() == 1) {
-            ColumnEstimate argument = of(read.iterator().next());
-            return new ColumnEstimate(
-                    argument.distinct(),
-                    argument.domain(),
-                    argument.nullShare(),
-                    Double.NaN,
-                    Double.NaN,
-                    argument.origins());
+            Column argument = read.iterator().next();
+            return of(argument).through(expression, argument);
         }
         return ColumnEstimate.of(combinations(read));
     }

@@ -50,7 +50,8 @@ public final class Estimates {
 
     public static Estimate aggregate(Estimate input, List<Column> keys) {
         return new Estimate(
-                input.combinations(keys), column -> keys.contains(column) ? input.find(column) : Optional.empty());
+                input.combinations(keys),
+                column -> keys.contains(column) ? input.find(column).map(ColumnEstimate::grouped) : Optional.empty());
     }
 
     /** A ranking function has as many distinct values as a partition has rows. */
@@ -84,6 +85,8 @@ public final class Estimates {
                                 (one.nullShare() + other.nullShare()) / 2,
                                 Math.min(one.min(), other.min()),
                                 Math.max(one.max(), other.max()),
-                                List.of())));
+                                List.of(),
+                                List.of(),
+                                Lists.concat(one.samples(), other.samples()))));
     }
 }

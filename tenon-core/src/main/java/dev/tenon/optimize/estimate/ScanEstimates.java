@@ -17,7 +17,6 @@ import dev.tenon.expression.ScratchLimit;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
 import dev.tenon.plan.Lists;
-import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -36,41 +35,52 @@ import java.util.function.Predicate;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Estimates a scan and its filters from the table's row count, column ranges and sample. */
+/** Estimates a scan and its filters from the row counts and column ranges of the table's splits, and from its sample. */
 public final class ScanEstimates {
     /** Fewer matching rows than this may be close together by chance. */
     private static final int MIN_ROWS_TO_NARROW = 4;
 
     private static final double MAX_NARROWED_SHARE = 0.25;
-
-    /** A filter that builds more bytes of strings than this from the sample gets the default selectivity. */
-    private static final long MAX_EVALUATION_BYTES = 16 << 20;
+    /** With fewer sampled rows in the partitions that are left, the rows of all partitions tell more. */
+    private static final int MIN_ROWS_OF_PARTITIONS = 32;
 
     private final TableSource source;
     private final Map<Column, Integer> fields;
     private final Environment environment;
     private final double rows;
+    private final Estimate whole;
     private @Nullable TableSample sample;
 
-    private ScanEstimates(LogicalScan scan, Environment environment) {
-        this.source = scan.source();
-        this.fields = Lists.zip(scan.columns(), scan.fields());
+    /** The share of the table's rows that pass some filters, and the sampled rows that do, if they were tested. */
+    private record Passing(double share, BitSet sampled) {}
+
+    private ScanEstimates(TableSource source, Map<Column, Integer> fields, Environment environment) {
+        this.source = source;
+        this.fields = fields;
         this.environment = environment;
         this.rows = (double) source.rowCount();
+        this.whole = new Estimate(
+                rows, column -> Optional.of(column).filter(fields::containsKey).map(this::column));
     }
 
-    public static Estimate of(LogicalScan scan, List<Expression> filters, Environment environment) {
-        ScanEstimates table = new ScanEstimates(scan, environment);
-        Estimate whole = new Estimate(
-                table.rows,
-                column -> Optional.ofNullable(table.fields.get(column))
-                        .map(field -> table.column(
-                                field,
-                                new ColumnEstimate.Origin(scan.columns().get(0).id(), table.rows))));
-        return filters.isEmpty() ? whole : table.filter(whole, filters);
+    /**
+     * The estimate of a scan with these filters.
+     *
+     * @param left what pruning by tablets has left of the table
+     * @param fields the field of each column that is output or filtered
+     */
+    public static Estimate of(
+            TableSource table,
+            TableSource left,
+            Map<Column, Integer> fields,
+            List<Expression> filters,
+            Environment environment) {
+        ScanEstimates scan = new ScanEstimates(table, fields, environment);
+        return filters.isEmpty() ? scan.whole : scan.filter(left, filters);
     }
 
-    private ColumnEstimate column(int field, ColumnEstimate.Origin origin) {
+    private ColumnEstimate column(Column column) {
+        int field = fieldOf(column);
         Type type = source.fields().get(field).type();
         ColumnStatistics statistics = sample().statistics(field);
         ValueRange range = type.storage() == Storage.BYTES ? ValueRange.UNKNOWN : source.range(field);
@@ -81,52 +91,100 @@ public final class ScanEstimates {
             distinct = Math.min(distinct, max - min + 1);
         }
         return new ColumnEstimate(
-                distinct, distinct, statistics.nullShare(), min, max, List.of(origin), statistics.frequent());
+                distinct,
+                distinct,
+                statistics.nullShare(),
+                min,
+                max,
+                List.of(new ColumnEstimate.Origin(
+                        fields.keySet().iterator().next().id(), rows)),
+                statistics.frequent(),
+                List.of(new SampledValue(this::sample, byField(column), byField(column), environment)));
+    }
+
+    private Estimate filter(TableSource left, List<Expression> filters) {
+        Passing passing = PrunedRows.of(source, left, fields, filters, environment)
+                .map(pruned -> passing(filters, pruned))
+                .orElseGet(() -> passing(filters));
+        Estimate filtered = Estimates.filter(whole, filters, passing.share());
+        Set<Column> tested = columnsOf(filters);
+        return new Estimate(
+                filtered.rows(),
+                column -> filtered.find(column)
+                        .map(values -> tested.contains(column)
+                                ? values
+                                : narrowRange(values, fieldOf(column), passing.sampled())));
+    }
+
+    /** Starts from the rows that pruning leaves, and takes the share of those that pass the other filters. */
+    private Passing passing(List<Expression> filters, PrunedRows pruned) {
+        List<Expression> others = Lists.filter(filters, Predicate.not(pruned.filters()::contains));
+        double tableRows = Math.max(1, rows);
+        if (others.isEmpty() && pruned.least() == pruned.most()) {
+            return new Passing(pruned.most() / tableRows, new BitSet());
+        }
+        Passing all = passing(filters);
+        Passing pruning = others.isEmpty() ? all : passing(pruned.filters());
+        double left = Math.max(pruned.least(), Math.min(pruned.most(), pruning.share() * rows));
+        double ofThose = pruning.sampled().cardinality() >= MIN_ROWS_OF_PARTITIONS && pruning.share() > 0
+                ? all.share() / pruning.share()
+                : passing(others).share();
+        return new Passing(left / tableRows * Math.min(1, ofThose), all.sampled());
     }
 
     /**
      * Filters are evaluated on the sample, which captures correlations. Comparisons on a clustered column use formulas
-     * instead, as the sample covers only a few runs of it.
+     * instead, as the sample covers only a few runs of it. A stratified sample has more, and counts if it finds more rows.
      */
-    private Estimate filter(Estimate whole, List<Expression> filters) {
+    private Passing passing(List<Expression> filters) {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
-        List<Expression> measurable =
-                Lists.filter(filters, filter -> Expressions.isDeterministic(filter) && !boundsClusteredColumn(filter));
+        List<Expression> deterministic = Lists.filter(filters, Expressions::isDeterministic);
+        List<Expression> unclustered = Lists.filter(deterministic, Predicate.not(this::boundsClusteredColumn));
+        Passing usual = passing(filters, unclustered);
+        if (unclustered.size() == deterministic.size() || !sample().isStratified()) {
+            return usual;
+        }
+        Passing sampled = passing(filters, deterministic);
+        return sampled.sampled().cardinality() >= MIN_ROWS_OF_PARTITIONS && sampled.share() > usual.share()
+                ? sampled
+                : usual;
+    }
+
+    /** Evaluates the {@code measurable} filters on the sample, and uses formulas for the others. */
+    private Passing passing(List<Expression> filters, List<Expression> measurable) {
+        TableSample.Matches matches =
+                measurable.isEmpty() ? null : matches(measurable).orElse(null);
+        if (matches == null) {
+            return new Passing(Selectivity.of(filters, whole), new BitSet());
+        }
         double guessed =
                 Selectivity.of(Lists.filter(filters, Predicate.not(new HashSet<>(measurable)::contains)), whole);
-        if (measurable.isEmpty()) {
-            return Estimates.filter(whole, filters, guessed);
-        }
-        // Identifying columns by their fields makes the same filter equal across statements, for the sample's cache.
-        Map<Column, Column> byField = new HashMap<>();
-        fields.forEach((column, field) -> byField.put(column, new Column(field, column.name(), column.type())));
-        Expression condition = Expressions.substitute(Expressions.and(measurable), byField);
-        List<Column> layout = List.copyOf(columnsOf(condition));
-        TableSample.Matches matches = sample().matches(
-                        condition, Lists.map(layout, Column::id), rows -> evaluate(condition, layout, rows))
-                .orElse(null);
-        if (matches == null) {
-            return Estimates.filter(whole, filters);
-        }
         BitSet passed = matches.rows();
         double size = matches.tested();
         double share = passed.isEmpty()
                 ? Math.min(Selectivity.of(measurable, whole), 0.5 / size)
                 : passed.cardinality() / size;
-        Estimate filtered = Estimates.filter(whole, filters, guessed * share);
-        Set<Column> tested = columnsOf(filters);
-        return new Estimate(
-                filtered.rows(),
-                column -> filtered.find(column)
-                        .map(values ->
-                                tested.contains(column) ? values : narrowRange(values, fieldOf(column), passed)));
+        return new Passing(guessed * share, passed);
+    }
+
+    private Optional<TableSample.Matches> matches(List<Expression> filters) {
+        Map<Column, Column> byField = new HashMap<>();
+        fields.keySet().forEach(column -> byField.put(column, byField(column)));
+        Expression condition = Expressions.substitute(Expressions.and(filters), byField);
+        List<Column> layout = List.copyOf(columnsOf(condition));
+        return sample().matches(condition, Lists.map(layout, Column::id), batch -> evaluate(condition, layout, batch));
+    }
+
+    /** Identifying columns by their fields makes the same expression equal across statements, for the sample's cache. */
+    private Column byField(Column column) {
+        return new Column(fieldOf(column), column.name(), column.type());
     }
 
     private Optional<IntStream> evaluate(Expression condition, List<Column> layout, Batch batch) {
         try {
             int[] rows = new int[batch.size()];
             int count = new Selector(condition, layout, environment)
-                    .select(batch, rows, ScratchLimit.newScratch(MAX_EVALUATION_BYTES));
+                    .select(batch, rows, ScratchLimit.newScratch(SampledValue.MAX_EVALUATION_BYTES));
             return Optional.of(Arrays.stream(rows, 0, count));
         } catch (TenonException failure) {
             // The query itself may never reach the failing row, so planning must not fail.

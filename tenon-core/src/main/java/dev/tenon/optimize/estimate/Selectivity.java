@@ -72,7 +72,9 @@ final class Selectivity {
                         dropsNulls ? 0 : before.nullShare(),
                         span.low(),
                         span.high(),
-                        before.origins());
+                        before.origins(),
+                        List.of(),
+                        before.samples());
         return after.afterRandomFilter(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
     }
 
