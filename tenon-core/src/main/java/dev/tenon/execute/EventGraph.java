@@ -39,6 +39,17 @@ final class EventGraph {
         return readers;
     }
 
+    /** Takes the events that {@code compilation} adds out of this graph, for the caller to start later or never. */
+    List<PipelineEvent> detach(Runnable compilation) {
+        int first = events.size();
+        compilation.run();
+        List<PipelineEvent> added = events.subList(first, events.size());
+        List<PipelineEvent> detached = List.copyOf(added);
+        added.clear();
+        sourceRows.keySet().removeAll(detached);
+        return detached;
+    }
+
     List<PipelineEvent> events() {
         return events;
     }

@@ -109,6 +109,14 @@ final class FileSet extends SampledSource {
     }
 
     @Override
+    public Optional<TableSource> addressed() {
+        return contents.splits().stream()
+                        .allMatch(split -> split.file().source().addressed().isPresent())
+                ? Optional.of(new AddressedFiles(this))
+                : Optional.empty();
+    }
+
+    @Override
     public TableSource withoutSplits() {
         return new FileSet(new Contents(name(), fields(), List.of(), Detection.NONE, contents.environment()), cache());
     }

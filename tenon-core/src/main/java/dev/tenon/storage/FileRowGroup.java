@@ -24,6 +24,10 @@ record FileRowGroup(DataFile file, int number, int storedFields) implements Spli
 
     @Override
     public ValueRange range(int field) {
+        if (field == storedFields) {
+            long first = Part.address(file.number(), firstRow());
+            return new ValueRange(first, first + rowCount() - 1, false, true);
+        }
         return field < storedFields ? inFile().range(field) : Addresses.RANGE;
     }
 
