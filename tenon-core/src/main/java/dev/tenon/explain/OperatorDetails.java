@@ -15,8 +15,11 @@ import dev.tenon.expression.Literal;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.Mark;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
@@ -178,14 +181,8 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
                         .map(lookup -> lookup.index().name())
                         .toList());
         details.put("keys", each(join.keys(), this::key));
-        details.put(
-                "keys of any",
-                each(join.search().alternatives(), keys -> "(" + String.join(", ", each(keys, this::key)) + ")"));
-        details.put(
-                join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds",
-                each(
-                        join.search().inequalities(),
-                        bound -> text(new Comparison(bound.operator(), bound.probe(), bound.build()))));
+        details.put("keys of any", ors(Lists.filter(join.search().alternatives(), arms -> arms.size() > 1)));
+        details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", bounds(join.search()));
         details.put("residual", each(conjuncts(join.residual()), this::text));
         details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
         details.put("distribution", join.placement().notes());
@@ -248,6 +245,21 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     private static void addBounds(Map<String, List<String>> details, long offset, long count) {
         details.put("limit", count == LogicalLimit.ALL ? List.of() : List.of(Long.toString(count)));
         details.put("offset", offset == 0 ? List.of() : List.of(Long.toString(offset)));
+    }
+
+    /** The arms of one OR; or several ORs, each as one item. */
+    private List<String> ors(List<List<JoinArm>> ors) {
+        List<List<String>> arms = Lists.map(ors, or -> each(or, arm -> "(" + list(conjuncts(arm.condition())) + ")"));
+        return arms.size() == 1 ? arms.get(0) : each(arms, or -> String.join(" OR ", or));
+    }
+
+    private List<String> bounds(JoinSearch search) {
+        Stream<Expression> sorted = search.inequalities().stream()
+                .map(bound -> new Comparison(bound.operator(), bound.probe(), bound.build()));
+        Stream<Expression> plain = search.alternatives().stream()
+                .filter(arms -> arms.size() == 1)
+                .flatMap(arms -> conjuncts(arms.get(0).condition()).stream());
+        return Stream.concat(sorted, plain).map(this::text).toList();
     }
 
     private String key(JoinKey key) {

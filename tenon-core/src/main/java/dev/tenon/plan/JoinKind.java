@@ -27,6 +27,11 @@ public enum JoinKind {
         return this != LEFT_SEMI && this != LEFT_ANTI && this != MARK;
     }
 
+    /** Whether it returns the matching pairs, and does not just ask whether a row has a match. */
+    public boolean outputsPairs() {
+        return outputsLeft() && outputsRight();
+    }
+
     /** Whether a left row without a match is in the result. */
     public boolean keepsUnmatchedLeft() {
         return this == LEFT || this == FULL || this == LEFT_ANTI || this == MARK || this == SINGLE;

@@ -3,10 +3,7 @@ package dev.tenon.cluster.plan;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
-import dev.tenon.plan.JoinInequality;
-import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -25,21 +22,13 @@ final class JoinVariants {
 
     /** The join with its sides swapped, and without its runtime filters. */
     static PhysicalJoin mirrored(PhysicalJoin join) {
-        JoinSearch search = join.search();
-        JoinSearch swapped = new JoinSearch(
-                mirrored(search.keys()),
-                Lists.map(
-                        search.inequalities(),
-                        bound -> new JoinInequality(
-                                /* probe= */ bound.build(), bound.operator().mirrored(), /* build= */ bound.probe())),
-                Lists.map(search.alternatives(), JoinVariants::mirrored));
         Placement placement = join.placement();
         return new PhysicalJoin(
                 join.algorithm(),
                 join.kind().mirrored().orElseThrow(),
                 /* probe= */ join.build(),
                 /* build= */ join.probe(),
-                swapped,
+                join.search().mirrored(),
                 join.residual(),
                 null,
                 join.columns(),
@@ -51,10 +40,6 @@ final class JoinVariants {
                         placement.notes(),
                         Lists.map(placement.hints(), Placement.DistributionHint::mirrored)),
                 join.rows());
-    }
-
-    static List<JoinKey> mirrored(List<JoinKey> keys) {
-        return Lists.map(keys, key -> new JoinKey(/* probe= */ key.build(), /* build= */ key.probe(), key.nulls()));
     }
 
     /** The join with the same inputs and condition, but another kind and other output columns. */

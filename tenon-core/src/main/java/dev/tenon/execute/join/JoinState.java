@@ -136,7 +136,7 @@ public final class JoinState {
                                 || buildSideFactory.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
             return new InMemoryJoin(buildSideFactory, chunks, memory, streamsToResult);
         }
-        if (join.algorithm() == JoinAlgorithm.RANGE) {
+        if (!join.search().inequalities().isEmpty()) {
             return new SortMergeJoin(buildSideFactory, chunks, store);
         }
         return sink.rule()
@@ -164,7 +164,7 @@ public final class JoinState {
      * over the rows.
      */
     private long exactBytes(List<Chunk> chunks, BuildKeyReader keys) {
-        if (join.keys().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
+        if (join.keys().isEmpty() || !join.search().alternatives().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
         }
         double codes = 1;

@@ -64,7 +64,7 @@ final class PhysicalJoins {
 
     private PhysicalPlan join(JoinTree.Node node, Set<Column> needed) {
         Mark mark = node.mark();
-        JoinMethod method = node.method();
+        JoinMethod method = node.method().withinKeys(node.condition());
         Set<Column> read = with(
                 needed,
                 Lists.concat(node.condition().conjuncts(), node.condition().test()));
@@ -86,6 +86,7 @@ final class PhysicalJoins {
         outputs.addAll(node.kind().outputsRight() ? build.input.columns() : List.of());
         outputs.addAll(mark == null ? List.of() : List.of(mark.column()));
         Set<Column> kept = with(needed, Lists.concat(method.residual(), method.test()));
+        kept.addAll(search.columns());
         return new PhysicalJoin(
                 method.algorithm(),
                 node.kind(),
@@ -114,8 +115,9 @@ final class PhysicalJoins {
                         method.inequalities(),
                         bound -> new JoinInequality(
                                 probe.key(bound.left()), bound.operator(), build.key(bound.right()))),
-                Lists.map(method.alternatives(), arm -> Lists.map(arm, plain)),
-                lookup);
+                method.alternatives(),
+                lookup,
+                List.of());
     }
 
     private static Set<Column> with(Set<Column> columns, List<Expression> expressions) {

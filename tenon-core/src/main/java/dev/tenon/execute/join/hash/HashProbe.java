@@ -3,7 +3,6 @@ package dev.tenon.execute.join.hash;
 import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.execute.join.match.Pairs;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.Equality;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -72,7 +71,10 @@ final class HashProbe implements JoinIndex.Finder {
         }
         if (!coder.isExact()) {
             perCall.reset();
-            pairs.keep(equalKeys(pairs, perCall), true, perCall);
+            pairs.keep(
+                    BuildKey.equal(keys, probeKeys, pairs.probeRows, pairs.buildRows, pairs.count, perCall),
+                    true,
+                    perCall);
         }
         return true;
     }
@@ -125,21 +127,5 @@ final class HashProbe implements JoinIndex.Finder {
             kept += settled[row] ? 0 : 1;
         }
         cursors = kept;
-    }
-
-    /** Flags the pairs, of the current probe batch, whose keys match. */
-    boolean[] equalKeys(Pairs pairs, Scratch scratch) {
-        int count = pairs.count;
-        boolean[] equal = scratch.booleans(count, true);
-        for (int index = 0; index < keys.size(); index++) {
-            Vector probe = probeKeys.get(index).gather(pairs.probeRows, count, scratch);
-            Equality.clearUnequal(
-                    probe, keys.get(index).values().gather(pairs.buildRows, count, scratch), equal, scratch);
-            boolean[] nulls = keys.get(index).matchesNull() ? null : probe.nulls();
-            for (int i = 0; nulls != null && i < count; i++) {
-                equal[i] &= !nulls[i];
-            }
-        }
-        return equal;
     }
 }

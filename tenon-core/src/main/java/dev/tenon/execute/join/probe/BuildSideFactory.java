@@ -1,7 +1,6 @@
 package dev.tenon.execute.join.probe;
 
-import dev.tenon.execute.join.hash.AlternativesIndex;
-import dev.tenon.execute.join.hash.BuildKey;
+import dev.tenon.execute.join.alternatives.AlternativesIndex;
 import dev.tenon.execute.join.hash.HashIndex;
 import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
@@ -74,10 +73,10 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
 
     public long indexBytes(long rows) {
         JoinSearch search = join.search();
-        int tables = search.keys().isEmpty() ? search.alternatives().size() : 1;
         return rows
-                * ((long) tables * HashIndex.MAX_BYTES_PER_ROW
-                        + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW));
+                * ((search.keys().isEmpty() ? 0 : HashIndex.MAX_BYTES_PER_ROW)
+                        + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW)
+                        + (search.alternatives().isEmpty() ? 0 : AlternativesIndex.bytesPerRow(join)));
     }
 
     /** Pins {@code bytes} for loading all the chunks at once, if the budget, the cap and the array limits allow it. */
@@ -98,14 +97,24 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
     public BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;
-        BuildSide side = new BuildSide(forOutput(rows), search(rows, matched, memory, parallel), matched, patterns);
+        BuildSide side =
+                new BuildSide(forOutput(rows), index(join.keys(), rows, matched, memory, parallel), matched, patterns);
         memory.trim();
         return side;
     }
 
-    /** A hash table on the keys or, without any, a scan of all rows. */
-    JoinIndex indexByKeys(List<JoinKey> keys, Batch rows, Reservation memory, Parallel parallel) {
-        return keys.isEmpty() ? new NestedLoopScan(rows.size()) : hash(keys, rows, memory, parallel);
+    /** An index for the join's search, with these keys in place of its own. */
+    JoinIndex index(List<JoinKey> keys, Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
+        JoinSearch search = join.search();
+        IndexInput input = new IndexInput(
+                join.probe().columns(), join.build().columns(), rows, memory, context.scheduler(), parallel);
+        IntPredicate isFinished = join.kind().outputsLeft() ? null : matched::get;
+        if (!search.inequalities().isEmpty()) {
+            return new RangeIndex(KeyGroups.of(keys, input), search.inequalities(), isFinished, input);
+        } else if (!search.alternatives().isEmpty()) {
+            return AlternativesIndex.of(join, keys, isFinished, input, context);
+        }
+        return keys.isEmpty() ? new NestedLoopScan(rows.size()) : HashIndex.of(keys, input);
     }
 
     Batch forOutput(Batch rows) {
@@ -115,32 +124,6 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
                 IntStream.range(0, types.size())
                         .mapToObj(column -> forOutput(types.get(column), rows.column(column)))
                         .toList());
-    }
-
-    private JoinIndex search(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
-        JoinSearch search = join.search();
-        if (!search.inequalities().isEmpty()) {
-            IndexInput input = new IndexInput(
-                    join.probe().columns(), join.build().columns(), rows, memory, context.scheduler(), parallel);
-            IntPredicate isFinished = join.kind().outputsLeft() ? null : matched::get;
-            return new RangeIndex(KeyGroups.of(search.keys(), input), search.inequalities(), isFinished, input);
-        }
-        if (!search.alternatives().isEmpty()) {
-            return new AlternativesIndex(search.alternatives().stream()
-                    .map(keys -> hash(keys, rows, memory, parallel))
-                    .toList());
-        }
-        return indexByKeys(search.keys(), rows, memory, parallel);
-    }
-
-    private HashIndex hash(List<JoinKey> keys, Batch rows, Reservation memory, Parallel parallel) {
-        List<BuildKey> buildKeys = keys.stream()
-                .map(key -> BuildKey.of(
-                        key,
-                        join.probe().columns(),
-                        rows.column(Layouts.position(key.build(), join.build().columns()))))
-                .toList();
-        return new HashIndex(buildKeys, rows.size(), memory, parallel);
     }
 
     private static Vector forOutput(Type type, Vector column) {

@@ -94,7 +94,7 @@ final class NullPatterns {
                     .filter(key -> !nullAware.contains(key) || ((ignored >>> nullAware.indexOf(key)) & 1) == 0)
                     .toList();
             Batch rows = rowsOf(requireNonNull(buildGroups.get(search.buildPattern())));
-            JoinIndex index = factory.indexByKeys(keys, rows, memory, Parallel.SERIAL);
+            JoinIndex index = factory.index(keys, rows, MatchFlags.NOT_KEPT, memory, Parallel.SERIAL);
             return new BuildSide(factory.forOutput(rows), index, MatchFlags.NOT_KEPT, null);
         });
     }

@@ -1,7 +1,5 @@
 package dev.tenon.execute.join.probe;
 
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import dev.tenon.execute.join.match.Pairs;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -109,7 +107,7 @@ final class PairProber implements Prober {
             }
             return Batch.EMPTY;
         }
-        return kind.outputsLeft() && kind.outputsRight() ? joined(pairs) : Batch.EMPTY;
+        return kind.outputsPairs() ? joined(pairs) : Batch.EMPTY;
     }
 
     @Override
@@ -185,9 +183,7 @@ final class PairProber implements Prober {
     private void flagSingleMatches(Pairs pairs) {
         for (int i = 0; i < pairs.count; i++) {
             if (probe.matched()[pairs.probeRows[i]]) {
-                throw new TenonException(
-                        ErrorCode.TOO_MANY_ROWS,
-                        "More than one row came from a subquery that is used as a value; add an aggregate or LIMIT 1");
+                throw Prober.secondMatch();
             }
             probe.matched()[pairs.probeRows[i]] = true;
         }

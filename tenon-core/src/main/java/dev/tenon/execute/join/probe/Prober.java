@@ -1,5 +1,7 @@
 package dev.tenon.execute.join.probe;
 
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -17,6 +19,13 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Prober permits PairProber, MarkProber {
     static Prober of(PhysicalJoin join, OperatorContext context) {
         return join.kind() == JoinKind.MARK ? new MarkProber(join, context) : new PairProber(join, context);
+    }
+
+    /** The error of a single join in which a probe row has two matches. */
+    static TenonException secondMatch() {
+        return new TenonException(
+                ErrorCode.TOO_MANY_ROWS,
+                "More than one row came from a subquery that is used as a value; add an aggregate or LIMIT 1");
     }
 
     /**

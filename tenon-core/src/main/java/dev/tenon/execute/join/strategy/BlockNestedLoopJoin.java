@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Materializes the probe rows, and scans the build side once for each block of them. It serves a nested loop with a {@code
- * join_buffer_size}, and any join without keys whose build side does not fit in memory.
+ * join_buffer_size}, and any join without keys whose build side does not fit in memory. If that is a join on ORs with many blocks, it hands over to a {@link UnionJoin}.
  */
 public final class BlockNestedLoopJoin implements JoinStrategy {
     /** A thread holds a probe block and a build block, and the operators after the join need room too. */
@@ -24,14 +24,17 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
 
     private final BuildSideFactory buildSideFactory;
     private final List<Chunk> build;
+    private final ChunkStore store;
     private final RowCollector collector;
     private final Reservation memory;
     private List<Chunk> probe = List.of();
     private @Nullable BuildBlocks buildBlocks;
+    private @Nullable UnionJoin union;
 
     public BlockNestedLoopJoin(BuildSideFactory buildSideFactory, List<Chunk> build, ChunkStore store) {
         this.buildSideFactory = buildSideFactory;
         this.build = build;
+        this.store = store;
         this.collector = new RowCollector(store);
         this.memory = buildSideFactory.context().reserve("the build side of a join");
     }
@@ -49,6 +52,11 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     @Override
     public Source firstPostProbe() {
         probe = collector.takeChunks();
+        union = UnionJoin.ifCheaper(buildSideFactory, build, probe, store, memory)
+                .orElse(null);
+        if (union != null) {
+            return union.pairs(buildSideFactory.context().scheduler());
+        }
         buildBlocks = new UnorderedBlocks(buildSideFactory, build, partBytes(buildSideFactory), memory);
         // Unless join_buffer_size is set, every thread gets a block.
         long even = buildSideFactory.cap() == Setting.UNSET_SIZE
@@ -59,6 +67,10 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
 
     @Override
     public Source secondPostProbe() {
+        if (union != null) {
+            union.release();
+            return union.remainingRows();
+        }
         probe.forEach(Chunk::free);
         return requireNonNull(buildBlocks).deferredRows();
     }
@@ -66,6 +78,7 @@ public final class BlockNestedLoopJoin implements JoinStrategy {
     @Override
     public void release() {
         build.forEach(Chunk::free);
+        probe.forEach(Chunk::free);
         memory.close();
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * Joins the deferred partitions of a {@link HybridHashJoin}, one per morsel.
  *
  * <p>A build partition that still does not fit a thread's share is partitioned again, with its most frequent hash in a
- * partition of its own. That one cannot be split, so it is joined block by block. Every level removes a hash, so the recursion ends.
+ * partition of its own. That one cannot be split, so it is joined block by block, or by a {@link UnionJoin}. Every level removes a hash, so the recursion ends.
  */
 record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkStore store) implements Source {
     /**
@@ -71,6 +71,7 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
         private final Deque<Part> pending = new ArrayDeque<>();
         private @Nullable Part current;
         private @Nullable Reader output;
+        private @Nullable UnionJoin union;
 
         @Override
         public void open(int morsel) {
@@ -111,6 +112,10 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
                 output.close();
                 output = null;
             }
+            if (union != null) {
+                union.release();
+                union = null;
+            }
             if (current != null) {
                 current.free();
                 current = null;
@@ -122,6 +127,13 @@ record PartitionJoin(BuildSideFactory buildSideFactory, List<Part> parts, ChunkS
             List<Chunk> build =
                     Stream.concat(part.build().stream(), part.shared().stream()).toList();
             boolean fits = buildSideFactory.bytesToHold(build) <= share;
+            union = fits
+                    ? null
+                    : UnionJoin.ifCheaper(buildSideFactory, build, part.probe(), store, memory)
+                            .orElse(null);
+            if (union != null) {
+                return new SerialReader(List.of(union.pairs(Parallel.SERIAL), union.remainingRows()));
+            }
             long partBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
             UnorderedBlocks buildBlocks =
                     new UnorderedBlocks(buildSideFactory, build, fits ? share : partBytes, memory);

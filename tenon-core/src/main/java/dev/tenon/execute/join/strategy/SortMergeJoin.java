@@ -22,6 +22,7 @@ public final class SortMergeJoin implements JoinStrategy {
     private final BuildSideFactory buildSideFactory;
     private final MergeOrder order;
     private final ChunkStore store;
+    private final long sortBytes;
     private final RowCollector collector;
     private final Reservation memory;
     private final RandomAccessRows build;
@@ -29,6 +30,12 @@ public final class SortMergeJoin implements JoinStrategy {
     private RandomAccessRows probe = RandomAccessRows.NONE;
 
     public SortMergeJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, ChunkStore store) {
+        this(buildSideFactory, chunks, store, buildSideFactory.cap());
+    }
+
+    /** A join that keeps a sorted side in memory only if it takes at most {@code sortBytes}. */
+    SortMergeJoin(BuildSideFactory buildSideFactory, List<Chunk> chunks, ChunkStore store, long sortBytes) {
+        this.sortBytes = sortBytes;
         this.buildSideFactory = buildSideFactory;
         this.order = MergeOrder.of(buildSideFactory.join());
         this.store = store;
@@ -39,7 +46,7 @@ public final class SortMergeJoin implements JoinStrategy {
                         buildSideFactory.join().build().columns(),
                         order.build().keys(),
                         store,
-                        buildSideFactory.cap(),
+                        sortBytes,
                         buildSideFactory.context())
                 .sort(chunks);
         long blockBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
@@ -64,12 +71,16 @@ public final class SortMergeJoin implements JoinStrategy {
 
     @Override
     public Source firstPostProbe() {
-        List<Chunk> chunks = collector.takeChunks();
+        return join(collector.takeChunks());
+    }
+
+    /** Takes over the probe rows. */
+    Source join(List<Chunk> chunks) {
         probe = new ExternalSort(
                         buildSideFactory.join().probe().columns(),
                         order.probe().keys(),
                         store,
-                        buildSideFactory.cap(),
+                        sortBytes,
                         buildSideFactory.context())
                 .sort(chunks);
         return BlockJoin.byBatch(buildSideFactory, chunks, probe, buildBlocks);
@@ -84,6 +95,7 @@ public final class SortMergeJoin implements JoinStrategy {
 
     @Override
     public void release() {
+        probe.release();
         build.release();
         memory.close();
     }

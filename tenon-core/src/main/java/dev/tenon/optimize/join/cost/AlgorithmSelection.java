@@ -183,7 +183,7 @@ public final class AlgorithmSelection {
             return "has an equality";
         }
         return switch (chosen.algorithm()) {
-            case HASH -> "has an equality in each arm of an OR";
+            case HASH -> "can search by each arm of an OR";
             case RANGE -> "has an inequality and no equality";
             case GRACE_HASH, SORT_MERGE, NESTED_LOOP, BLOCK_NESTED_LOOP, INDEX_NESTED_LOOP, ASOF ->
                 "no equality to hash on";

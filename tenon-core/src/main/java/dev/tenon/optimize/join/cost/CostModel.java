@@ -7,6 +7,7 @@ import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.EquiCondition;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.Collection;
 import java.util.function.Function;
@@ -44,6 +45,9 @@ public final class CostModel {
     private static final double INEQUALITY_SHARE = 0.25;
     /** The fewest build rows assumed for a nested loop, since an underestimate makes it quadratic. */
     private static final double MIN_LOOPED_ROWS = 16;
+    /** The most searches that a probe row is charged for an OR: less than a loop over {@link #MIN_LOOPED_ROWS} costs. */
+    private static final int MAX_COSTED_SEARCHES = 3;
+
     /** Testing a row against a runtime filter, which is far smaller than its hash table. */
     private static final double TEST_FILTER = 0.3;
     /** A scan switches off a runtime filter that passes a larger share of its rows. */
@@ -160,11 +164,13 @@ public final class CostModel {
                 + buildRows * (1 + node.build().width());
         double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
         int bounds = method.inequalities().size();
+        if (!method.alternatives().isEmpty()) {
+            return (probeRows * Math.min(MAX_COSTED_SEARCHES, JoinArm.combinations(method.alternatives()))
+                            + building * JoinArm.combinationsPerBuildRow(method.alternatives()))
+                    * cachePenalty(buildRows);
+        }
         return switch (method.algorithm()) {
-            case HASH, INDEX_NESTED_LOOP ->
-                (probeRows + building)
-                        * cachePenalty(buildRows)
-                        * Math.max(1, method.alternatives().size());
+            case HASH, INDEX_NESTED_LOOP -> (probeRows + building) * cachePenalty(buildRows);
             case GRACE_HASH -> (probeRows + building) * cachePenalty(buildRows) + words * SPILL_WORD;
             case SORT_MERGE, ASOF -> probeRows * steps(probeRows) + buildRows * steps(buildRows) + words * BUILD_ROW;
             case RANGE ->

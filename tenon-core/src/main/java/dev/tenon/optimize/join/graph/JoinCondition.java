@@ -9,6 +9,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
+import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,13 +22,15 @@ import java.util.function.Predicate;
  * @param test the conjuncts of a mark's test
  * @param keys the equalities that can be hashed
  * @param residual the other conjuncts, in order
+ * @param needsOneMatch whether the join only asks if a row has a match, as a semi, anti or mark join does
  */
 public record JoinCondition(
         List<Expression> conjuncts,
         List<Expression> test,
         Predicate<Column> isProbe,
         List<EquiCondition> keys,
-        List<Expression> residual) {
+        List<Expression> residual,
+        boolean needsOneMatch) {
     /**
      * A key is computed for every row of its side, before the other conjuncts are tested. An equality that {@linkplain
      * Conditions#needsGuard needs a guard} therefore stays in the residual, unless the join has no other key.
@@ -44,11 +47,17 @@ public record JoinCondition(
                             key.matchesNull()))
                     .ifPresentOrElse(keys::add, () -> residual.add(conjunct));
         }
-        return new JoinCondition(conjuncts, test, isProbe, keys, residual);
+        return new JoinCondition(conjuncts, test, isProbe, keys, residual, false);
+    }
+
+    /** The same condition in a join of this kind. */
+    public JoinCondition in(JoinKind kind) {
+        return new JoinCondition(conjuncts, test, isProbe, keys, residual, !kind.outputsPairs());
     }
 
     JoinCondition mirrored() {
-        return new JoinCondition(conjuncts, test, isProbe.negate(), Lists.map(keys, EquiCondition::mirrored), residual);
+        return new JoinCondition(
+                conjuncts, test, isProbe.negate(), Lists.map(keys, EquiCondition::mirrored), residual, needsOneMatch);
     }
 
     /**

@@ -1,15 +1,14 @@
 package dev.tenon.optimize.join.graph;
 
-import static dev.tenon.expression.Expressions.disjuncts;
-
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
+import dev.tenon.plan.Bands;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  * found. Left operands are the probe side's.
  *
  * @param nullAwareKeys the equalities of a mark's test that are hashed
- * @param alternatives for a hash join on an OR, the keys of each arm
+ * @param alternatives the ORs that are searched, each as its arms; see {@link #withinKeys} for a join with keys
  * @param test what is left of a mark's test
  * @param lookup for an index nested loop
  */
@@ -32,19 +31,16 @@ public record JoinMethod(
         JoinAlgorithm algorithm,
         List<EquiCondition> keys,
         List<EquiCondition> nullAwareKeys,
-        List<List<EquiCondition>> alternatives,
+        List<List<JoinArm>> alternatives,
         List<Comparison> inequalities,
         List<Expression> residual,
         List<Expression> test,
         @Nullable IndexPath lookup) {
-    /** Further inequalities are part of the residual. */
-    private static final int MAX_INEQUALITIES = 2;
-
     private JoinMethod(
             JoinAlgorithm algorithm,
             List<EquiCondition> keys,
             List<EquiCondition> nullAwareKeys,
-            List<List<EquiCondition>> alternatives,
+            List<List<JoinArm>> alternatives,
             List<Comparison> inequalities,
             List<Expression> residual,
             List<Expression> test) {
@@ -54,9 +50,9 @@ public record JoinMethod(
     /** The method, if the algorithm can evaluate the condition on any inputs. */
     public static Optional<JoinMethod> of(JoinAlgorithm algorithm, JoinCondition condition) {
         return switch (algorithm) {
-            case HASH -> onKeys(algorithm, condition).or(() -> onAlternatives(condition));
+            case HASH -> onKeys(algorithm, condition).or(() -> onAlternatives(algorithm, condition));
             case GRACE_HASH, SORT_MERGE -> onKeys(algorithm, condition);
-            case RANGE -> onInequalities(condition);
+            case RANGE -> onAlternatives(algorithm, condition).or(() -> onInequalities(condition));
             case NESTED_LOOP, BLOCK_NESTED_LOOP ->
                 Optional.of(new JoinMethod(
                         algorithm,
@@ -80,6 +76,24 @@ public record JoinMethod(
                 JoinAlgorithm.INDEX_NESTED_LOOP, keys, nullAwareKeys, alternatives, inequalities, residual, test, path);
     }
 
+    /**
+     * Adds what a hash join can search by among the rows of one key. The join does so only if some key turns out to have
+     * many rows, so the residual stays whole. No cost depends on it, so it is found only for the chosen plan.
+     */
+    public JoinMethod withinKeys(JoinCondition condition) {
+        return !hasKeys() || residual.isEmpty() || algorithm == JoinAlgorithm.SORT_MERGE
+                ? this
+                : new JoinMethod(
+                        algorithm,
+                        keys,
+                        nullAwareKeys,
+                        JoinAlternatives.of(condition).ors(),
+                        inequalities,
+                        residual,
+                        test,
+                        lookup);
+    }
+
     public boolean hasKeys() {
         return !keys.isEmpty() || !nullAwareKeys.isEmpty();
     }
@@ -99,24 +113,31 @@ public record JoinMethod(
                 .filter(JoinMethod::hasKeys);
     }
 
-    /**
-     * Hashes the first OR that has an equality in every branch. It stays in the residual unless its branches are only
-     * equalities.
-     */
-    private static Optional<JoinMethod> onAlternatives(JoinCondition condition) {
-        for (Expression conjunct : Lists.filter(condition.conjuncts(), Or.class::isInstance)) {
-            List<List<Expression>> arms = Lists.map(disjuncts(conjunct), Expressions::conjuncts);
-            List<List<EquiCondition>> keys = Lists.map(
-                    arms, arm -> EquiCondition.among(Lists.filter(arm, Conditions::isHarmless), condition.isProbe()));
-            if (keys.stream().noneMatch(List::isEmpty)) {
-                boolean exact = Lists.map(keys, List::size).equals(Lists.map(arms, List::size));
-                List<Expression> residual =
-                        Lists.filter(condition.conjuncts(), other -> !(exact && other.equals(conjunct)));
-                return Optional.of(new JoinMethod(
-                        JoinAlgorithm.HASH, List.of(), List.of(), keys, List.of(), residual, condition.test()));
-            }
+    /** A join without keys on ORs is a range join if all that its arms compare by is inequalities, and else a hash join. */
+    private static Optional<JoinMethod> onAlternatives(JoinAlgorithm algorithm, JoinCondition condition) {
+        if (!condition.keys().isEmpty()) {
+            return Optional.empty();
         }
-        return Optional.empty();
+        JoinAlternatives found = JoinAlternatives.of(condition);
+        List<JoinArm> arms = found.arms();
+        boolean sorts = arms.stream().allMatch(arm -> arm.equalities().isEmpty())
+                && arms.stream().anyMatch(arm -> !arm.inequalities().isEmpty());
+        if (arms.isEmpty() || sorts != (algorithm == JoinAlgorithm.RANGE) || (sorts && isPlainRange(arms, condition))) {
+            return Optional.empty();
+        }
+        return Optional.of(new JoinMethod(
+                algorithm, List.of(), List.of(), found.ors(), List.of(), found.residual(), condition.test()));
+    }
+
+    /** Whether {@link #onInequalities} finds as few pairs as the arms would. */
+    private static boolean isPlainRange(List<JoinArm> arms, JoinCondition condition) {
+        List<Comparison> plain =
+                onInequalities(condition).map(JoinMethod::inequalities).orElse(List.of());
+        return arms.size() == 1
+                && (Bands.isAmong(plain)
+                        || plain.size()
+                                == Expressions.conjuncts(arms.get(0).condition())
+                                        .size());
     }
 
     private static Optional<JoinMethod> onInequalities(JoinCondition condition) {
@@ -135,7 +156,7 @@ public record JoinMethod(
                                     JoinCondition.guarded(bound.right(), earlier, isProbe.negate()))));
             earlier.add(conjunct);
         }
-        List<Comparison> chosen = narrowest(List.copyOf(usable.values()));
+        List<Comparison> chosen = Bands.narrowest(List.copyOf(usable.values()));
         List<Expression> residual = Lists.filter(
                 condition.conjuncts(),
                 conjunct -> !usable.containsKey(conjunct) || !chosen.contains(usable.get(conjunct)));
@@ -143,19 +164,5 @@ public record JoinMethod(
                 ? Optional.empty()
                 : Optional.of(new JoinMethod(
                         JoinAlgorithm.RANGE, List.of(), List.of(), List.of(), chosen, residual, condition.test()));
-    }
-
-    /** Prefers the two bounds of a band, since they leave far fewer pairs than any two others. */
-    private static List<Comparison> narrowest(List<Comparison> bounds) {
-        for (Comparison one : bounds) {
-            for (Comparison other : bounds) {
-                if (one.operator().isUpperBound()
-                        && !other.operator().isUpperBound()
-                        && (one.left().equals(other.left()) || one.right().equals(other.right()))) {
-                    return List.of(other, one);
-                }
-            }
-        }
-        return bounds.subList(0, Math.min(bounds.size(), MAX_INEQUALITIES));
     }
 }

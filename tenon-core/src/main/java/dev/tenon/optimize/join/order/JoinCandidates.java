@@ -122,7 +122,8 @@ public final class JoinCandidates {
         List<Expression> filters = directed == null ? List.of() : ready;
         Mark mark = directed == null ? null : directed.mark();
         List<Expression> test = mark == null ? List.of() : Expressions.conjuncts(mark.test());
-        JoinCondition condition = JoinCondition.of(conditions, test, column -> has(left, column));
+        JoinCondition condition =
+                JoinCondition.of(conditions, test, column -> has(left, column)).in(kind);
         Supplier<Estimate> pairs =
                 () -> JoinEstimates.of(kind, left.estimate(), right.estimate(), condition.keys(), condition.residual());
         Estimate estimate = estimates.computeIfAbsent(relations, unused -> Estimates.filter(pairs.get(), filters));

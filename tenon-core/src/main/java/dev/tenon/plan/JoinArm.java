@@ -1,0 +1,107 @@
+package dev.tenon.plan;
+
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
+import java.io.Serializable;
+import java.util.List;
+import java.util.function.UnaryOperator;
+
+/**
+ * One arm of an OR that a join searches by: the AND of its parts. All are deterministic.
+ *
+ * @param probeGuard a condition on the probe row alone, or TRUE
+ * @param buildGuard a condition on the build row alone, or TRUE
+ * @param comparisons equalities and inequalities, each with the probe side's operand on the left
+ */
+public record JoinArm(Expression probeGuard, Expression buildGuard, List<Comparison> comparisons)
+        implements Serializable {
+    /** The arm that holds for every pair. */
+    public static final JoinArm ALWAYS = new JoinArm(Literal.TRUE, Literal.TRUE, List.of());
+
+    public static JoinArm of(Comparison comparison) {
+        return new JoinArm(Literal.TRUE, Literal.TRUE, List.of(comparison));
+    }
+
+    /** The number of ways to pick one arm from each OR. */
+    public static int combinations(List<List<JoinArm>> ors) {
+        return ors.stream().mapToInt(List::size).reduce(1, (product, arms) -> product * arms);
+    }
+
+    /** How many of the {@link #combinations} one build row can be in. One that satisfies an arm alone needs no other. */
+    public static int combinationsPerBuildRow(List<List<JoinArm>> ors) {
+        return ors.stream()
+                .mapToInt(arms -> Math.max(
+                        1, Lists.filter(arms, arm -> !arm.readsOnlyBuild()).size()))
+                .reduce(1, (product, arms) -> product * arms);
+    }
+
+    public JoinArm withGuards(Expression ofProbe, Expression ofBuild) {
+        return new JoinArm(ofProbe, ofBuild, comparisons);
+    }
+
+    public JoinArm withoutEqualities() {
+        return new JoinArm(probeGuard, buildGuard, inequalities());
+    }
+
+    /** The guard and the operands that read the probe side. */
+    public List<Expression> probeOperands() {
+        return Lists.concat(List.of(probeGuard), Lists.map(comparisons, Comparison::left));
+    }
+
+    /** The same arm with the guard and the operands of each side replaced. */
+    public JoinArm mapOperands(UnaryOperator<Expression> ofProbe, UnaryOperator<Expression> ofBuild) {
+        return new JoinArm(
+                ofProbe.apply(probeGuard),
+                ofBuild.apply(buildGuard),
+                Lists.map(
+                        comparisons,
+                        each -> new Comparison(
+                                each.operator(), ofProbe.apply(each.left()), ofBuild.apply(each.right()))));
+    }
+
+    public JoinArm and(JoinArm other) {
+        return new JoinArm(
+                Expressions.and(List.of(probeGuard, other.probeGuard)),
+                Expressions.and(List.of(buildGuard, other.buildGuard)),
+                Lists.union(comparisons, other.comparisons));
+    }
+
+    /** The same arm in a join whose sides are swapped. */
+    public JoinArm mirrored() {
+        return new JoinArm(
+                /* probeGuard= */ buildGuard,
+                /* buildGuard= */ probeGuard,
+                Lists.map(comparisons, Comparison::mirrored));
+    }
+
+    /** Whether it relates the two rows, which guards do not. */
+    public boolean comparesSides() {
+        return !comparisons.isEmpty();
+    }
+
+    public boolean hasBuildGuard() {
+        return !buildGuard.equals(Literal.TRUE);
+    }
+
+    public boolean readsOnlyProbe() {
+        return !comparesSides() && !hasBuildGuard();
+    }
+
+    public boolean readsOnlyBuild() {
+        return !comparesSides() && probeGuard.equals(Literal.TRUE);
+    }
+
+    public List<Comparison> equalities() {
+        return Lists.filter(comparisons, comparison -> !comparison.operator().isInequality());
+    }
+
+    public List<Comparison> inequalities() {
+        return Lists.filter(comparisons, comparison -> comparison.operator().isInequality());
+    }
+
+    public Expression condition() {
+        return Expressions.and(Lists.concat(List.of(probeGuard, buildGuard), comparisons));
+    }
+}
