@@ -5,10 +5,12 @@ import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.cast.Uuids;
 import dev.tenon.function.scalar.BitOperators;
+import dev.tenon.function.scalar.BoundFunctions;
 import dev.tenon.function.scalar.ConditionalFunctions;
 import dev.tenon.function.scalar.DateConversions;
 import dev.tenon.function.scalar.DateFunctions;
 import dev.tenon.function.scalar.EncodingFunctions;
+import dev.tenon.function.scalar.LikeConversions;
 import dev.tenon.function.scalar.MatchFunctions;
 import dev.tenon.function.scalar.MathFunctions;
 import dev.tenon.function.scalar.Operators;
@@ -50,7 +52,7 @@ public final class FunctionRegistry {
 
     private final List<FunctionDefinition> scalars;
 
-    /** Also holds the internal functions, which only the binder calls. */
+    /** Also holds the internal functions, which only the binder and the optimizer call. */
     private final Map<String, FunctionDefinition> scalarsByName;
 
     private final Set<String> scalarNames;
@@ -58,7 +60,12 @@ public final class FunctionRegistry {
 
     private FunctionRegistry(List<FunctionDefinition> scalars, Map<String, UserFunction> userFunctions) {
         this.scalars = scalars;
-        this.scalarsByName = Stream.concat(scalars.stream(), SortKeyEncoding.definitions().stream())
+        this.scalarsByName = Stream.of(
+                        scalars,
+                        SortKeyEncoding.definitions(),
+                        BoundFunctions.definitions(),
+                        LikeConversions.definitions())
+                .flatMap(List::stream)
                 .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));
         this.scalarNames = scalars.stream()

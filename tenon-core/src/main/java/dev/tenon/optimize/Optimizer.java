@@ -18,11 +18,13 @@ import dev.tenon.optimize.rewrite.PredicatePushdown;
 import dev.tenon.optimize.rewrite.PropagateEmptyRelations;
 import dev.tenon.optimize.rewrite.PruneColumns;
 import dev.tenon.optimize.rewrite.PushLimitThroughProjections;
+import dev.tenon.optimize.rewrite.RecognizeNullSafeEquality;
 import dev.tenon.optimize.rewrite.SemiToInnerJoin;
 import dev.tenon.optimize.rewrite.ShareRepeatedGroupings;
 import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.rewrite.SingleToLeftJoin;
 import dev.tenon.optimize.rewrite.UnwrapCastInJoinKey;
+import dev.tenon.optimize.solve.SolveJoinConditions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.PlanCheck;
@@ -127,6 +129,7 @@ public final class Optimizer {
                 prune,
                 // Before unnesting, so that a subquery's domain is taken from the joined and filtered outer rows.
                 pushDown,
+                new Pass(Rule.RECOGNIZE_NULL_SAFE_EQUALITY, RecognizeNullSafeEquality::apply),
                 new Pass(Rule.UNNESTING, new Unnesting(columns, context.cancellation())::apply),
                 new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
                 new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),
@@ -143,6 +146,9 @@ public final class Optimizer {
                         new ShareRepeatedGroupings(columns, context.hints().hintedAliases())::apply),
                 new Pass(Rule.FILTER_BY_SCALAR_SUBQUERY, new FilterByScalarSubquery(columns)::apply),
                 prune,
+                new Pass(
+                        Rule.SOLVE_JOIN_CONDITIONS,
+                        new SolveJoinConditions(context.environment().timeZone())::apply),
                 new Pass(Rule.UNWRAP_CAST_IN_JOIN_KEY, UnwrapCastInJoinKey::apply),
                 new Pass(Rule.SEMI_TO_INNER_JOIN, SemiToInnerJoin::apply),
                 new Pass(Rule.FILTER_NULL_KEYS, FilterNullKeys::apply),

@@ -138,30 +138,13 @@ class KeyAdviceTest {
                 .keepsResult();
     }
 
-    @ParameterizedTest
-    @ValueSource(
-            strings = {
-                "abs(a.n - b.n) <= 2",
-                "3 > abs(a.n - b.n)",
-                "a.n - b.n = 1",
-                "a.n - b.n BETWEEN 0 AND 3",
-                "a.s LIKE b.s || '%'",
-                "starts_with(a.s, b.s)"
-            })
-    void nestedLoops(String condition) {
-        fixture.table("points", 1500, "i AS n, 's' || i AS s");
-        fixture.assertFixed(NESTED_LOOP, "SELECT count(*), sum(a.n) FROM points a JOIN points b ON " + condition)
-                .says("2,250,000 pairs")
-                .keepsResult();
-    }
-
     @Test
-    void aNestedLoopWithoutAKnownFixIsStillNamed() {
+    void aNestedLoopIsNamed() {
         fixture.table("points", 1500, "i AS n");
         assertThat(fixture.assertFinds(NESTED_LOOP, "SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36")
                         .fix())
                 .isNull();
-        fixture.assertNoFindings("SELECT count(*) FROM points a JOIN points b ON a.n BETWEEN b.n - 2 AND b.n + 2");
+        fixture.assertNoFindings("SELECT count(*) FROM points a JOIN points b ON abs(a.n - b.n) <= 2");
         fixture.assertNoFindings("SELECT count(*) FROM points a JOIN points b ON a.n * b.n = 36 AND b.n < 10");
     }
 

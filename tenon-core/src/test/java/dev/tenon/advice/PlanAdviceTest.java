@@ -174,10 +174,10 @@ class PlanAdviceTest {
         fixture.run("SET trial_seconds = 1");
         assertThat(
                         fixture.advise(
-                                "SELECT max(a.amount * b.amount) FROM sales a, sales b, sales c WHERE a.amount + b.amount + c.amount = 7"))
+                                "SELECT max(a.amount * b.amount) FROM sales a, sales b, sales c WHERE a.amount * b.amount * c.amount = 7"))
                 .extracting(AdviceFixture.Advice::finding)
                 .contains(STOPPED.label());
-        assertThat(fixture.advise("SELECT count(*) FROM sales a JOIN sales b ON abs(a.amount - b.amount) < 2"))
+        assertThat(fixture.advise("SELECT count(*) FROM sales a JOIN sales b ON a.amount * b.amount < 2"))
                 .extracting(AdviceFixture.Advice::finding)
                 .containsExactly(NESTED_LOOP.label(), STOPPED.label());
     }

@@ -129,10 +129,11 @@ class TrialTest {
 
     @Test
     void parametersAreWrittenIntoTheFix() {
-        assertThat(Sql.rows(fixture.session().execute("ADVISE " + JOIN + "abs(a.n - b.n) <= ? AND ? <> ''", 2, "it's")))
+        assertThat(Sql.rows(fixture.session()
+                        .execute("ADVISE SELECT count(*) FROM points WHERE n NOT IN (?, NULL) AND ? <> ''", 2, "it's")))
                 .singleElement()
                 .asString()
-                .contains("a.n BETWEEN b.n - 2 AND b.n + 2 AND 'it''s' <> ''");
+                .contains("n NOT IN (2) AND 'it''s' <> ''");
     }
 
     @Test

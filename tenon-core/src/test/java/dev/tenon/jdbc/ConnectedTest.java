@@ -21,7 +21,7 @@ abstract class ConnectedTest {
     static final String ENDLESS_ROWS = "SELECT range FROM range(100000000000)";
     /** Gives its only row after more work than any test could wait for. */
     static final String ENDLESS_WORK =
-            "SELECT count(*) FROM range(10000000) a JOIN range(100000) b ON a.range + b.range < 0";
+            "SELECT count(*) FROM range(10000000) a JOIN range(100000) b ON a.range * b.range < 0";
 
     Connection connection;
     Statement statement;

@@ -2,18 +2,13 @@ package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
-import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.OptimizerOverride;
 import dev.tenon.advice.trial.PlannedQuery;
-import dev.tenon.expression.Column;
-import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.profile.Counter;
-import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 
 /** Finds nested-loop joins that compare many pairs of rows. */
 record NestedLoopCheck(QueryAnalysis analysis) {
@@ -45,26 +40,13 @@ record NestedLoopCheck(QueryAnalysis analysis) {
                     evidence + ", because of " + cause.get().description() + ".",
                     cause.get().undo()));
         }
-        Set<Column> read = Expressions.columnsOf(analysis.lineage().expand(planned.residual()));
-        Optional<Fix> fix = analysis.queryText().expressions(SqlExpression.class).stream()
-                .filter(expression -> analysis.queryText()
-                        .sourceMap()
-                        .valueOf(expression)
-                        .map(value -> Expressions.columnsOf(analysis.lineage().expand(value)))
-                        .filter(read::containsAll)
-                        .isPresent())
-                .flatMap(expression -> new JoinConditionRewrites(analysis).of(expression).stream())
-                .filter(candidate -> hasFewerLoops(OptimizerOverride.plan(analysis, candidate)))
-                .findFirst();
         return Optional.of(new Finding(
                 Finding.Kind.NESTED_LOOP,
                 join.timeShare(),
                 evidence + ": in " + analysis.lineage().describe(planned.residual())
                         + ", no =, < or > has one table alone on each side."
-                        + (fix.isPresent()
-                                ? ""
-                                : " Any such comparison that holds for the wanted pairs, added with AND, avoids the loop."),
-                fix.orElse(null)));
+                        + " Any such comparison that holds for the wanted pairs, added with AND, avoids the loop.",
+                null));
     }
 
     private boolean hasFewerLoops(PlannedQuery other) {

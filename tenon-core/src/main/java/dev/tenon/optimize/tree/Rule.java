@@ -35,6 +35,8 @@ public enum Rule {
     MARK_TO_SEMI_JOIN(Kind.OPTIONAL, "Turns a filter on IN or EXISTS into a semi or anti join"),
     IMPLIED_PREDICATES(Kind.OPTIONAL, "Derives filters for each side of a join from its equalities and ORs"),
     FILTER_SHARED_ROWS(Kind.OPTIONAL, "Filters a shared WITH item by the OR of its readers' conditions"),
+    RECOGNIZE_NULL_SAFE_EQUALITY(
+            Kind.OPTIONAL, "Turns a null-safe equality that is written out into IS NOT DISTINCT FROM"),
     UNNESTING(Kind.REQUIRED, "Turns subqueries and LATERAL into joins"),
     SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
     NULL_SAFE_TO_PLAIN_EQUALITY(Kind.OPTIONAL, "Turns IS NOT DISTINCT FROM into = where one join key is never NULL"),
@@ -43,6 +45,7 @@ public enum Rule {
     PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can return no rows"),
     SHARE_REPEATED_GROUPINGS(Kind.OPTIONAL, "Computes an aggregation once that occurs twice and is aggregated again"),
     FILTER_BY_SCALAR_SUBQUERY(Kind.OPTIONAL, "Applies a comparison with a scalar subquery below the joins too"),
+    SOLVE_JOIN_CONDITIONS(Kind.OPTIONAL, "Solves a difference or distance between the sides of a join for one of them"),
     UNWRAP_CAST_IN_JOIN_KEY(
             Kind.OPTIONAL, "Moves the casts of a join equality to one side, so that the other is a column"),
     SEMI_TO_INNER_JOIN(Kind.OPTIONAL, "Makes a semi join on a unique key inner, so that it can be reordered freely"),
