@@ -40,6 +40,7 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
@@ -210,6 +211,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         MaterializedSource rows = new MaterializedSource(context.batchSize());
         Runnable fill = () -> rows.hold(collector.takeRows(limit.columns()), limit.offset(), limit.count());
         return held(rows, fill, limit, context, drain(limit.input(), collector, context));
+    }
+
+    @Override
+    public List<Pipeline> visitRestart(PhysicalRestart restart) {
+        return RestartCompiler.compile(restart, this, graph);
     }
 
     @Override

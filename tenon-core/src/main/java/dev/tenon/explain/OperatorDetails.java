@@ -36,6 +36,7 @@ import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
@@ -152,6 +153,9 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         Map<String, List<String>> details = new LinkedHashMap<>();
         details.put("order", each(sort.keys(), this::sortKey));
         addBounds(details, sort.offset(), sort.count());
+        if (sort.withTies()) {
+            details.put("limit", List.of(sort.count() + " with ties"));
+        }
         return details;
     }
 
@@ -160,6 +164,11 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         Map<String, List<String>> details = new LinkedHashMap<>();
         addBounds(details, limit.offset(), limit.count());
         return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitRestart(PhysicalRestart restart) {
+        return Map.of("unless rows reach", List.of(Long.toString(restart.minRows())));
     }
 
     @Override

@@ -13,6 +13,7 @@ import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
@@ -82,6 +83,11 @@ final class OperatorName implements PhysicalPlan.Visitor<String> {
     @Override
     public String visitLimit(PhysicalLimit limit) {
         return "LIMIT";
+    }
+
+    @Override
+    public String visitRestart(PhysicalRestart restart) {
+        return "RESTART";
     }
 
     @Override

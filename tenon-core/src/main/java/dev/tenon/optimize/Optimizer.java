@@ -5,6 +5,8 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.Colocation;
+import dev.tenon.optimize.limit.LateMaterialization;
+import dev.tenon.optimize.limit.PushLimitThroughJoins;
 import dev.tenon.optimize.rewrite.DropDistributeBy;
 import dev.tenon.optimize.rewrite.FilterByScalarSubquery;
 import dev.tenon.optimize.rewrite.FilterNullKeys;
@@ -102,6 +104,8 @@ public final class Optimizer {
                             pass.rule().name()));
         }
         PhysicalPlan physical = new PhysicalPlanner(context, new RecursionPlanner(this::plan)).plan(plan);
+        physical = context.apply(
+                Rule.LATE_MATERIALIZATION, physical, early -> LateMaterialization.apply(early, context.columns()));
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,
@@ -130,6 +134,7 @@ public final class Optimizer {
                 // Before unnesting, so that a subquery's domain is taken from the joined and filtered outer rows.
                 pushDown,
                 new Pass(Rule.RECOGNIZE_NULL_SAFE_EQUALITY, RecognizeNullSafeEquality::apply),
+                new Pass(Rule.PUSH_LIMIT_THROUGH_JOINS, new PushLimitThroughJoins(context)::apply),
                 new Pass(Rule.UNNESTING, new Unnesting(columns, context.cancellation())::apply),
                 new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
                 new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),

@@ -16,9 +16,11 @@ import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.join.AsOfKeyTransfer;
 import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexScans;
+import dev.tenon.optimize.limit.LimitPlanner;
 import dev.tenon.optimize.rewrite.RankFilterToTopN;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
@@ -57,7 +59,6 @@ import dev.tenon.plan.physical.PhysicalDistribute;
 import dev.tenon.plan.physical.PhysicalExpand;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
-import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
@@ -77,18 +78,20 @@ import java.util.Optional;
 import java.util.Set;
 
 /**
- * Turns a rewritten logical plan into a physical one, with row estimates and costs. It fuses filters into scans and
- * limits into sorts, and delegates joins to the {@link JoinPlanner}.
+ * Turns a rewritten logical plan into a physical one, with row estimates and costs. It fuses filters into scans, and
+ * delegates joins to the {@link JoinPlanner} and limits to the {@link LimitPlanner}.
  */
 final class PhysicalPlanner {
     private final OptimizerContext context;
     private final JoinPlanner joins;
+    private final LimitPlanner limits;
     private final RecursionPlanner recursions;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
     PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions) {
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
+        this.limits = new LimitPlanner(context, this::plan);
         this.recursions = recursions;
     }
 
@@ -187,7 +190,7 @@ final class PhysicalPlanner {
 
         @Override
         public Subplan visitSort(LogicalSort sort) {
-            return sort(sort, 0, LogicalLimit.ALL, needed);
+            return sort(sort, needed);
         }
 
         @Override
@@ -202,13 +205,7 @@ final class PhysicalPlanner {
 
         @Override
         public Subplan visitLimit(LogicalLimit limit) {
-            if (limit.input() instanceof LogicalSort sort) {
-                return sort(sort, limit.offset(), limit.count(), needed);
-            }
-            Subplan input = inputOf(limit);
-            Estimate estimate = Estimates.limit(input.estimate(), limit.offset(), limit.count());
-            return new Subplan(
-                    new PhysicalLimit(input.plan(), limit.offset(), limit.count(), estimate.rows()), estimate, 0);
+            return limits.plan(limit, needed);
         }
 
         @Override
@@ -341,12 +338,12 @@ final class PhysicalPlanner {
         return new Subplan(plan, estimate, estimate.rows() * CostModel.width(columns) * CostModel.READ_VALUE);
     }
 
-    private Subplan sort(LogicalSort sort, long offset, long count, Set<Column> needed) {
+    private Subplan sort(LogicalSort sort, Set<Column> needed) {
         Set<Column> read = inputColumns(sort, needed);
         Subplan input = plan(sort.input(), read);
-        Estimate estimate = Estimates.limit(input.estimate(), offset, count);
+        Estimate estimate = input.estimate();
         return new Subplan(
-                new PhysicalSort(input.pruned(read), sort.keys(), offset, count, estimate.rows()),
+                new PhysicalSort(input.pruned(read), sort.keys(), 0, LogicalLimit.ALL, estimate.rows()),
                 estimate,
                 sortingCost(input));
     }
@@ -370,7 +367,7 @@ final class PhysicalPlanner {
                 new JoinDecision("written as ASOF, which only a merge serves", cost, List.of(), false),
                 Placement.NONE,
                 estimate.rows());
-        return new Subplan(plan, estimate, cost);
+        return AsOfKeyTransfer.apply(new Subplan(plan, estimate, cost), left.estimate(), right.estimate(), context);
     }
 
     private Subplan union(LogicalSetOperation union) {

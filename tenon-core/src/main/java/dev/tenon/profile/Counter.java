@@ -27,6 +27,8 @@ public enum Counter {
     COMPARISONS("key comparisons", Unit.COUNT),
     /** Zero if the input was already in order. */
     ROWS_SORTED("rows sorted", Unit.COUNT),
+    /** The attempts that left a limit too few rows. */
+    RESTARTS("restarts", Unit.COUNT),
     /** The deepest level of recursive partitioning in a hash join. */
     PARTITION_LEVELS("partition levels", Unit.COUNT),
     ROWS_SPILLED("rows spilled", Unit.COUNT),

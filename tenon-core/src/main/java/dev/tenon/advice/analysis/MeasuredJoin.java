@@ -3,6 +3,7 @@ package dev.tenon.advice.analysis;
 import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.QueryTrial;
 import dev.tenon.expression.Column;
+import dev.tenon.optimize.limit.LateMaterialization;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
@@ -59,7 +60,11 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
         for (PhysicalJoin planned : PhysicalPlans.nodes(trial.query().plan(), PhysicalJoin.class)) {
             List<PhysicalJoin> executed =
                     Objects.requireNonNullElse(executedByDecision.remove(planned.decision()), List.of());
-            if (!executed.isEmpty()) {
+            // The user wrote no fetch, and a restart may not have needed the join.
+            if (!LateMaterialization.isFetch(planned)
+                    && executed.stream()
+                            .anyMatch(join ->
+                                    !trial.run().profile().of(join).counters().isEmpty())) {
                 joins.add(new MeasuredJoin(
                         planned,
                         executed,

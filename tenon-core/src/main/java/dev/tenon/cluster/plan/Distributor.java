@@ -21,6 +21,7 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
@@ -215,6 +216,11 @@ public final class Distributor {
         @Override
         public OpenFragment visitLimit(PhysicalLimit limit) {
             return new SortDistributor(stages).limit(limit, distribute(limit.input()));
+        }
+
+        @Override
+        public OpenFragment visitRestart(PhysicalRestart restart) {
+            return new SortDistributor(stages).restart(restart, Distributor.this);
         }
 
         @Override

@@ -6,7 +6,10 @@ import dev.tenon.plan.Movement;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalSort;
+import java.util.List;
 
 /**
  * Distributes sorts and limits. A top-N runs in each task and is merged in one; a full sort samples its input and
@@ -22,9 +25,9 @@ record SortDistributor(StageBuilder stages) {
         long wanted = wanted(sort.offset(), sort.count());
         if (input.isSingleGroup()) {
             return input.then(sort);
-        } else if (wanted <= MAX_TOP_ROWS) {
-            return stages.gather(input.then(
-                            new PhysicalSort(input.plan(), sort.keys(), 0, wanted, partialRows(input, wanted))))
+        } else if (wanted <= MAX_TOP_ROWS || sort.withTies()) {
+            return stages.gather(input.then(new PhysicalSort(
+                            input.plan(), sort.keys(), 0, wanted, sort.withTies(), partialRows(input, wanted))))
                     .then(sort);
         }
         StageOutput sampled = stages.run(input, new Routing.Unpartitioned(sort.keys()));
@@ -61,6 +64,22 @@ record SortDistributor(StageBuilder stages) {
                 return output.gathered().then(limit);
             }
         }
+    }
+
+    /** Runs each attempt as a stage, whose count decides. EXPLAIN shows the first, which is expected to suffice. */
+    OpenFragment restart(PhysicalRestart restart, Distributor distributor) {
+        List<PhysicalPlan> inputs = restart.inputs();
+        if (!distributor.isRunning()) {
+            // The running distributor may ask for the estimates of any input.
+            return Lists.map(inputs, distributor::distribute).get(0);
+        }
+        for (PhysicalPlan attempt : inputs.subList(0, inputs.size() - 1)) {
+            StageOutput output = stages.run(distributor.distribute(attempt), Routing.unpartitioned());
+            if (output.rows() >= (double) restart.minRows()) {
+                return output.gathered();
+            }
+        }
+        return distributor.distribute(inputs.get(inputs.size() - 1));
     }
 
     private double partialRows(OpenFragment input, long wanted) {

@@ -73,7 +73,7 @@ public final class PlanProperties {
         } else if (plan instanceof LogicalFilter filter) {
             return isUnique(filter.input(), Lists.concat(key, fixedColumns(filter.condition())));
         } else if (plan instanceof LogicalLimit limit) {
-            return limit.count() <= 1 || isUnique(limit.input(), key);
+            return (limit.count() <= 1 && !limit.withTies()) || isUnique(limit.input(), key);
         } else if (plan instanceof LogicalWindow window) {
             return (key.containsAll(window.partition()) && numbersRows(window, key)) || isUnique(window.input(), key);
         } else if (plan instanceof LogicalSort sort) {

@@ -37,6 +37,7 @@ public enum Rule {
     FILTER_SHARED_ROWS(Kind.OPTIONAL, "Filters a shared WITH item by the OR of its readers' conditions"),
     RECOGNIZE_NULL_SAFE_EQUALITY(
             Kind.OPTIONAL, "Turns a null-safe equality that is written out into IS NOT DISTINCT FROM"),
+    PUSH_LIMIT_THROUGH_JOINS(Kind.OPTIONAL, "Copies a limit or top-N below the joins that keep every row of one side"),
     UNNESTING(Kind.REQUIRED, "Turns subqueries and LATERAL into joins"),
     SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
     NULL_SAFE_TO_PLAIN_EQUALITY(Kind.OPTIONAL, "Turns IS NOT DISTINCT FROM into = where one join key is never NULL"),
@@ -59,6 +60,8 @@ public enum Rule {
     INDEX_JOINS(Kind.OPTIONAL, "Chooses an index nested loop join where that is cheaper"),
     EAGER_AGGREGATION(Kind.OPTIONAL, "Aggregates partially below a join where that leaves far fewer rows"),
     PREDICATE_TRANSFER(Kind.OPTIONAL, "Passes key filters along chains of joins before any join runs"),
+    SPECULATIVE_LIMIT(Kind.OPTIONAL, "Joins only the best rows for a limit, and restarts if too few of them match"),
+    LATE_MATERIALIZATION(Kind.OPTIONAL, "Fetches wide columns after a top-N or a very selective join, by row address"),
     COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
     RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys");
 
@@ -133,7 +136,7 @@ public enum Rule {
             case REMOVE_UNUSED_JOIN -> PRUNE_COLUMNS;
             case MARK_TO_SEMI_JOIN, IMPLIED_PREDICATES, FILTER_SHARED_ROWS -> PREDICATE_PUSHDOWN;
             case EAGER_AGGREGATION -> JOIN_ORDER;
-            case PREDICATE_TRANSFER -> RUNTIME_FILTER_PLACEMENT;
+            case PREDICATE_TRANSFER, LATE_MATERIALIZATION -> RUNTIME_FILTER_PLACEMENT;
             default -> this;
         };
     }

@@ -62,6 +62,22 @@ public record PhysicalJoin(
                 algorithm, kind, probe, build, search, residual, mark, columns, runtimeFilters, decision, other, rows);
     }
 
+    public PhysicalJoin withColumns(List<Column> other) {
+        return new PhysicalJoin(
+                algorithm,
+                kind,
+                probe,
+                build,
+                search,
+                residual,
+                mark,
+                other,
+                runtimeFilters,
+                decision,
+                placement,
+                rows);
+    }
+
     public boolean isColocated() {
         return placement.distribution() == JoinDistribution.COLOCATE;
     }

@@ -11,7 +11,13 @@ import java.util.List;
  * in the {@link #columns} of its input.
  */
 public sealed interface PhysicalPlan extends Serializable
-        permits PhysicalPlan.Leaf, PhysicalPlan.Unary, PhysicalJoin, PhysicalUnionAll, PhysicalWith, PhysicalExchange {
+        permits PhysicalPlan.Leaf,
+                PhysicalPlan.Unary,
+                PhysicalJoin,
+                PhysicalUnionAll,
+                PhysicalRestart,
+                PhysicalWith,
+                PhysicalExchange {
     /** The output columns, in order, each once. */
     List<Column> columns();
 
@@ -110,6 +116,8 @@ public sealed interface PhysicalPlan extends Serializable
         R visitSort(PhysicalSort sort);
 
         R visitLimit(PhysicalLimit limit);
+
+        R visitRestart(PhysicalRestart restart);
 
         R visitDistribute(PhysicalDistribute distribute);
 

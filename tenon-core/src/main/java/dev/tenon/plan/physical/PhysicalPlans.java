@@ -29,7 +29,7 @@ public final class PhysicalPlans {
         }
         return (plan instanceof PhysicalAggregate aggregate && aggregate.keys().isEmpty())
                 || (plan instanceof PhysicalValues values && values.values().size() <= 1)
-                || (plan instanceof PhysicalSort sort && sort.count() <= 1)
+                || (plan instanceof PhysicalSort sort && sort.count() <= 1 && !sort.withTies())
                 || (plan instanceof PhysicalLimit limit && limit.count() <= 1);
     }
 
