@@ -3,8 +3,12 @@ package dev.tenon.plan;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.Not;
 import java.io.Serializable;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -29,12 +33,31 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
         return ors.stream().mapToInt(List::size).reduce(1, (product, arms) -> product * arms);
     }
 
-    /** How many of the {@link #combinations} one build row can be in. One that satisfies an arm alone needs no other. */
+    /** At most how many of the {@link #combinations} one build row is in. */
     public static int combinationsPerBuildRow(List<List<JoinArm>> ors) {
-        return ors.stream()
-                .mapToInt(arms -> Math.max(
-                        1, Lists.filter(arms, arm -> !arm.readsOnlyBuild()).size()))
-                .reduce(1, (product, arms) -> product * arms);
+        return ors.stream().mapToInt(JoinArm::armsPerBuildRow).reduce(1, (product, arms) -> product * arms);
+    }
+
+    /** Divides the arms into sets that each take a build row at most once, and counts those. */
+    private static int armsPerBuildRow(List<JoinArm> arms) {
+        List<List<JoinArm>> sets = new ArrayList<>();
+        for (JoinArm arm : arms) {
+            sets.stream()
+                    .filter(set -> set.stream().allMatch(arm::sharesNoBuildRow))
+                    .findFirst()
+                    .ifPresentOrElse(set -> set.add(arm), () -> sets.add(new ArrayList<>(List.of(arm))));
+        }
+        return sets.size();
+    }
+
+    /** The guard that passes the rows which this one does not. */
+    public static Expression notTrue(Expression guard) {
+        if (guard instanceof IsNull) {
+            return new Not(guard);
+        }
+        return guard instanceof Not not && not.input() instanceof IsNull
+                ? not.input()
+                : new Comparison(Comparison.Operator.DISTINCT, guard, Literal.TRUE);
     }
 
     public JoinArm withGuards(Expression ofProbe, Expression ofBuild) {
@@ -103,5 +126,16 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
 
     public Expression condition() {
         return Expressions.and(Lists.concat(List.of(probeGuard, buildGuard), comparisons));
+    }
+
+    /** A build row that satisfies an arm alone is kept out of the others. The branches of a CASE have opposite guards. */
+    private boolean sharesNoBuildRow(JoinArm other) {
+        return readsOnlyBuild() || other.readsOnlyBuild() || rulesOut(other) || other.rulesOut(this);
+    }
+
+    private boolean rulesOut(JoinArm other) {
+        return !Collections.disjoint(
+                Expressions.conjuncts(buildGuard),
+                Lists.map(Expressions.conjuncts(other.buildGuard), JoinArm::notTrue));
     }
 }

@@ -7,8 +7,8 @@ import java.util.List;
  * A tree of maxima, which finds the next value above a threshold in O(log n). Level 0 holds the values, and each entry of
  * another level is the greatest of 16 entries of the level below.
  *
- * <p>Threads may remove values while others search. Entries only ever fall, so one that a race leaves too high costs a
- * search a few steps and hides no value.
+ * <p>Threads may remove values while others search. Entries only ever fall, so a search that reads an old one takes a few more
+ * steps and misses no value.
  */
 final class MaxTree {
     private static final int FAN_OUT_BITS = 4;
@@ -50,7 +50,7 @@ final class MaxTree {
     }
 
     /** No later search finds this position. */
-    void remove(int position) {
+    synchronized void remove(int position) {
         levels[0][position] = Long.MIN_VALUE;
         int node = position;
         for (int level = 1; level < levels.length; level++) {

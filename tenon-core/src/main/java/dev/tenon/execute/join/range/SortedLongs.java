@@ -43,6 +43,7 @@ final class SortedLongs {
             open[remaining] = row;
             remaining += (low[row] - high[row]) >>> 31;
         }
+        remaining = settleByEnds(open, remaining, cuts, low, high);
         while (remaining > 0) {
             remaining = halve(open, remaining, cuts, low, high);
         }
@@ -63,6 +64,22 @@ final class SortedLongs {
                 high[row] = directory[bucket + 1];
             }
         }
+    }
+
+    /** Ends the searches whose cut is outside their bucket's values, as it always is if those are all equal. */
+    private int settleByEnds(int[] open, int count, long[] cuts, int[] low, int[] high) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = open[i];
+            int length = high[row] - low[row];
+            int allAbove = lessMask(cuts[row], values[low[row]]);
+            int anyAbove = lessMask(cuts[row], values[high[row] - 1]);
+            low[row] += length & ~anyAbove;
+            high[row] -= length & allAbove;
+            open[kept] = row;
+            kept += anyAbove & ~allAbove & 1;
+        }
+        return kept;
     }
 
     /** One step of each open row's search, without a branch to mispredict. Returns how many stay open. */

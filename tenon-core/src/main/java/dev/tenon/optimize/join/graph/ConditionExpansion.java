@@ -15,6 +15,7 @@ import dev.tenon.expression.Not;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.List;
@@ -51,15 +52,6 @@ record ConditionExpansion(Predicate<Column> isProbe, boolean splitsNotEqual) {
             direct = Optional.of(Expressions.or(Lists.map(test.input().children(), IsNull::new)));
         }
         return direct.or(() -> firstChoice(condition).map(choice -> ofChoice(condition, choice)));
-    }
-
-    static Expression notTrue(Expression condition) {
-        if (condition instanceof IsNull) {
-            return new Not(condition);
-        }
-        return condition instanceof Not not && not.input() instanceof IsNull
-                ? not.input()
-                : new Comparison(Operator.DISTINCT, condition, Literal.TRUE);
     }
 
     /** A comparison of a condition with TRUE or FALSE. */
@@ -131,7 +123,7 @@ record ConditionExpansion(Predicate<Column> isProbe, boolean splitsNotEqual) {
             arms.add(Expressions.and(Lists.concat(reached, List.of(branch.condition(), taken))));
             // That two keys differ rules out next to no pair.
             if (EquiCondition.of(branch.condition(), isProbe).isEmpty()) {
-                reached.add(notTrue(branch.condition()));
+                reached.add(JoinArm.notTrue(branch.condition()));
             }
         }
         return Expressions.or(arms);

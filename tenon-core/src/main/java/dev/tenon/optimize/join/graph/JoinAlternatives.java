@@ -167,7 +167,7 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
                 if (arms.contains(JoinArm.ALWAYS) || arms.size() > MAX_COMBINATIONS) {
                     return leaveOut();
                 }
-                reached.add(ConditionExpansion.notTrue(disjunct));
+                reached.add(JoinArm.notTrue(disjunct));
             }
             return List.of(List.copyOf(arms));
         }
