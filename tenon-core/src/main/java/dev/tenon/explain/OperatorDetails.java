@@ -192,6 +192,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         details.put("keys", each(join.keys(), this::key));
         details.put("keys of any", ors(Lists.filter(join.search().alternatives(), arms -> arms.size() > 1)));
         details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", bounds(join.search()));
+        details.put("merges", each(join.search().merges(), this::aggregate));
         details.put("residual", each(conjuncts(join.residual()), this::text));
         details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
         details.put("distribution", join.placement().notes());

@@ -10,6 +10,13 @@ import java.util.stream.Stream;
 public record Case(List<When> branches, Expression otherwise) implements Expression {
     public record When(Expression condition, Expression result) implements Serializable {}
 
+    /** The value where the condition is true, and NULL elsewhere. */
+    public static Expression orNull(Expression condition, Expression value) {
+        return condition.equals(Literal.TRUE)
+                ? value
+                : new Case(List.of(new When(condition, value)), Literal.nullOf(value.type()));
+    }
+
     @Override
     public Type type() {
         return otherwise.type();

@@ -1,11 +1,12 @@
 package dev.tenon.optimize;
 
-import dev.tenon.backend.Replanner;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
-import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
+import dev.tenon.optimize.inequality.AntiToAsOfJoin;
+import dev.tenon.optimize.inequality.AnyToMinMax;
+import dev.tenon.optimize.inequality.InequalityJoins;
 import dev.tenon.optimize.join.Colocation;
 import dev.tenon.optimize.limit.LateMaterialization;
 import dev.tenon.optimize.limit.PushLimitThroughJoins;
@@ -42,11 +43,9 @@ import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalWith;
-import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.EnumSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -89,15 +88,6 @@ public final class Optimizer {
         return optimize(query);
     }
 
-    /** A replanner for one plan; none if the settings or a hint fix its joins. */
-    public Optional<Replanner> replanner() {
-        return context.settings().get(Setting.REPLANNING)
-                        && context.enabled(Rule.JOIN_ORDER)
-                        && context.hints().joinHints().isEmpty()
-                ? Optional.of(new Reoptimizer(context, this::physicalPlanner, this::finish))
-                : Optional.empty();
-    }
-
     /** Plans the query, and returns the rules that changed its plan. */
     public Set<Rule> firedRules(LogicalPlan query) {
         Set<Rule> fired = EnumSet.noneOf(Rule.class);
@@ -116,21 +106,13 @@ public final class Optimizer {
                             Nodes.select(pass.rewrite().apply(before), query.columns()),
                             pass.rule().name()));
         }
-        PhysicalPlan physical =
-                physicalPlanner(new EstimateAdjustments(context.settings())).plan(plan);
-        return finish(context.apply(
-                Rule.LATE_MATERIALIZATION, physical, early -> LateMaterialization.apply(early, context.columns())));
-    }
-
-    private PhysicalPlanner physicalPlanner(EstimateAdjustments adjustments) {
-        return new PhysicalPlanner(context, new RecursionPlanner(this::plan), adjustments);
-    }
-
-    private PhysicalPlan finish(PhysicalPlan physical) {
+        PhysicalPlan physical = new PhysicalPlanner(context, new RecursionPlanner(this::plan)).plan(plan);
+        physical = context.apply(
+                Rule.LATE_MATERIALIZATION, physical, early -> LateMaterialization.apply(early, context.columns()));
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,
-                new Colocation(context).apply(physical),
+                new Colocation(context).apply(new InequalityJoins(context).apply(physical)),
                 new RuntimeFilterPlacement(context.columns())::apply);
     }
 
@@ -156,7 +138,7 @@ public final class Optimizer {
                 pushDown,
                 new Pass(Rule.RECOGNIZE_NULL_SAFE_EQUALITY, RecognizeNullSafeEquality::apply),
                 new Pass(Rule.PUSH_LIMIT_THROUGH_JOINS, new PushLimitThroughJoins(context)::apply),
-                new Pass(Rule.UNNESTING, new Unnesting(columns, context.cancellation())::apply),
+                new Pass(Rule.UNNESTING, new Unnesting(context)::apply),
                 new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
                 new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),
                 new Pass(Rule.OUTER_TO_INNER_JOIN, OuterToInnerJoin::apply),
@@ -167,6 +149,8 @@ public final class Optimizer {
                 new Pass(Rule.PROPAGATE_EMPTY_RELATIONS, PropagateEmptyRelations::apply),
                 inline,
                 prune,
+                new Pass(Rule.ANTI_TO_AS_OF_JOIN, new AntiToAsOfJoin(columns)::apply),
+                new Pass(Rule.ANY_TO_MIN_MAX, new AnyToMinMax(context)::apply),
                 new Pass(
                         Rule.SHARE_REPEATED_GROUPINGS,
                         new ShareRepeatedGroupings(columns, context.hints().hintedAliases())::apply),

@@ -10,14 +10,11 @@ import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.optimize.estimate.Estimate;
-import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.estimate.Estimates;
-import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
-import dev.tenon.optimize.join.AsOfKeyTransfer;
+import dev.tenon.optimize.inequality.AsOfJoinPlanning;
 import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexScans;
@@ -30,11 +27,7 @@ import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.tree.Rule;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
-import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.JoinDecision;
-import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
-import dev.tenon.plan.Placement;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
 import dev.tenon.plan.logical.LogicalDependentJoin;
@@ -59,7 +52,6 @@ import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalDistribute;
 import dev.tenon.plan.physical.PhysicalExpand;
 import dev.tenon.plan.physical.PhysicalFilter;
-import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
@@ -87,11 +79,9 @@ final class PhysicalPlanner {
     private final JoinPlanner joins;
     private final LimitPlanner limits;
     private final RecursionPlanner recursions;
-    private final EstimateAdjustments adjustments;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
-    PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions, EstimateAdjustments adjustments) {
-        this.adjustments = adjustments;
+    PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions) {
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
         this.limits = new LimitPlanner(context, this::plan);
@@ -103,13 +93,8 @@ final class PhysicalPlanner {
         return plan(plan, Set.copyOf(plan.columns())).selecting(plan.columns());
     }
 
-    /** Declares a WITH item that is planned elsewhere. */
-    void define(int id, Estimate rows) {
-        definitions.put(id, rows);
-    }
-
     /** Plans a node so that it outputs at least those of its columns that are {@code needed}, in any order. */
-    Subplan plan(LogicalPlan node, Set<Column> needed) {
+    private Subplan plan(LogicalPlan node, Set<Column> needed) {
         context.cancellation().check();
         return joins.handles(node) ? joins.order(node, needed).plan() : node.accept(new NodePlanner(needed));
     }
@@ -228,7 +213,8 @@ final class PhysicalPlanner {
 
         @Override
         public Subplan visitAsOfJoin(LogicalAsOfJoin join) {
-            return asOfJoin(join, needed);
+            return new AsOfJoinPlanning(context, PhysicalPlanner.this::plan, definitions::put)
+                    .plan(join, needed, inputColumns(join, needed));
         }
 
         @Override
@@ -332,7 +318,7 @@ final class PhysicalPlanner {
                         && table.layout().hasTablets()
                 ? table.only(new TabletPruner(table, fields, filters).byConstants(context.environment()))
                 : scan.source();
-        Estimate estimate = ScanEstimates.of(scan, source, fields, filters, context.environment(), adjustments);
+        Estimate estimate = ScanEstimates.of(scan.source(), source, fields, filters, context.environment());
         PhysicalScan plan = new PhysicalScan(
                 source,
                 scan.alias().name(),
@@ -354,28 +340,6 @@ final class PhysicalPlanner {
                 new PhysicalSort(input.pruned(read), sort.keys(), 0, LogicalLimit.ALL, estimate.rows()),
                 estimate,
                 sortingCost(input));
-    }
-
-    private Subplan asOfJoin(LogicalAsOfJoin join, Set<Column> needed) {
-        Set<Column> read = inputColumns(join, needed);
-        Subplan left = plan(join.left(), read);
-        Subplan right = plan(join.right(), read);
-        Estimate estimate = JoinEstimates.of(JoinKind.SINGLE, left.estimate(), right.estimate(), List.of(), List.of());
-        double cost = sortingCost(left) + sortingCost(right);
-        PhysicalPlan plan = new PhysicalJoin(
-                JoinAlgorithm.ASOF,
-                join.kind(),
-                left.pruned(read),
-                right.pruned(read),
-                join.search(),
-                Literal.TRUE,
-                null,
-                Lists.filter(join.columns(), needed::contains),
-                List.of(),
-                new JoinDecision("written as ASOF, which only a merge serves", cost, List.of(), false),
-                Placement.NONE,
-                estimate.rows());
-        return AsOfKeyTransfer.apply(new Subplan(plan, estimate, cost), left.estimate(), right.estimate(), context);
     }
 
     private Subplan union(LogicalSetOperation union) {

@@ -221,6 +221,7 @@ class JoinCostTest {
     @ValueSource(
             strings = {"b.k BETWEEN a.k AND a.k + 1", "a.k BETWEEN b.k AND b.k + 1", "a.k < b.k + 2 AND b.k < a.k + 1"})
     void rangeJoinThatDoesNotFitStillReadsEachSideOnce(String condition) {
+        database.set("disabled_rules='sweep_aggregation'");
         long rows = 100_000;
         createInput("a", rows);
         createInput("b", rows);

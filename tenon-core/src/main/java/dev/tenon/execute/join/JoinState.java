@@ -9,10 +9,8 @@ import dev.tenon.execute.join.strategy.HybridHashJoin;
 import dev.tenon.execute.join.strategy.InMemoryJoin;
 import dev.tenon.execute.join.strategy.JoinStrategy;
 import dev.tenon.execute.join.strategy.SortMergeJoin;
-import dev.tenon.execute.pipeline.MaterializedInput;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeyReader;
@@ -26,26 +24,25 @@ import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
-import dev.tenon.vector.Batch;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.Scratch;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one join that all its tasks share. It chooses a {@link JoinStrategy} once the size of the build side is known.
  *
- * <pre>buildSink -> collect -> build -> newProbe, per probing thread -> firstPostProbe -> secondPostProbe -> release</pre>
+ * <pre>buildSink -> build -> newProbe, per probing thread -> firstPostProbe -> secondPostProbe -> release</pre>
  */
-public final class JoinState implements MaterializedInput {
+public final class JoinState {
     /** About a few splits of a table. */
     private static final int ROWS_TO_KEEP_A_THREAD_BUSY = 1 << 18;
     /** Fewer pairs than this take a nested loop only milliseconds, so they are not worth spreading over threads. */
     private static final double MIN_PAIRS_TO_SHARE = 1 << 22;
+
+    /** Searching this many blocks costs a probe row about as much as sorting it would. */
+    private static final int MAX_BLOCKS_FOR_BAND = 16;
 
     private final PhysicalJoin join;
     private final OperatorContext context;
@@ -56,8 +53,7 @@ public final class JoinState implements MaterializedInput {
     private final Reservation filterMemory;
     private final boolean shared;
     private final boolean streamsToResult;
-    private @Nullable Supplier<JoinStrategy> choice;
-    private volatile @Nullable JoinStrategy strategy;
+    private @Nullable JoinStrategy strategy;
 
     /**
      * A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no
@@ -86,9 +82,8 @@ public final class JoinState implements MaterializedInput {
         return sink;
     }
 
-    /** Publishes the runtime filters. */
-    @Override
-    public List<Chunk> collect() {
+    /** Prepares the build side for probing, and publishes the runtime filters. */
+    public void build() {
         List<Chunk> chunks = sink.takeChunks();
         List<List<Chunk>> partitions = sink.isPartitioning() ? sink.partitions(chunks) : null;
         List<Chunk> all = partitions == null
@@ -97,35 +92,9 @@ public final class JoinState implements MaterializedInput {
         BuildKeyReader keys = new BuildKeyReader(all, join.build().columns(), context.scheduler());
         runtimeFilters.forEach((filter, target) -> target.publish(keys, filterMemory, context));
         countBuildScan(Chunk.rows(all));
-        choice = () -> partitions == null
+        strategy = partitions == null
                 ? choose(chunks, keys)
                 : new HybridHashJoin(buildSideFactory, sink.rule().orElseThrow(), partitions, store, streamsToResult);
-        return all;
-    }
-
-    /** Prepares the collected rows for probing. */
-    public void build() {
-        strategy = requireNonNull(choice).get();
-        choice = null;
-    }
-
-    @Override
-    public boolean keepsRows() {
-        return strategy instanceof InMemoryJoin;
-    }
-
-    @Override
-    public List<Chunk> takeBack(List<Chunk> collected) {
-        if (!(strategy instanceof InMemoryJoin held)) {
-            return collected;
-        }
-        Batch rows = held.side().rows();
-        List<Chunk> chunks = new ArrayList<>();
-        Parallel.SERIAL.forRanges(
-                rows.size(),
-                context.batchSize(),
-                (from, to) -> store.addCopy(rows.slice(from, to - from, Scratch.HEAP), chunks::add));
-        return chunks;
     }
 
     public Operator newProbe() {
@@ -160,7 +129,7 @@ public final class JoinState implements MaterializedInput {
     }
 
     private JoinStrategy choose(List<Chunk> chunks, BuildKeyReader keys) {
-        if (join.algorithm() == JoinAlgorithm.SORT_MERGE || join.algorithm() == JoinAlgorithm.ASOF) {
+        if (join.algorithm() == JoinAlgorithm.SORT_MERGE) {
             return new SortMergeJoin(buildSideFactory, chunks, store);
         }
         Reservation memory = context.reserve("the build side of a join");
@@ -170,13 +139,26 @@ public final class JoinState implements MaterializedInput {
                                 || buildSideFactory.tryPin(chunks, exactBytes(chunks, keys), memory)))) {
             return new InMemoryJoin(buildSideFactory, chunks, memory, streamsToResult);
         }
-        if (!join.search().inequalities().isEmpty()) {
+        if (!join.search().inequalities().isEmpty()
+                && join.algorithm() != JoinAlgorithm.HASH
+                && !mergesInBlocks(chunks)) {
             return new SortMergeJoin(buildSideFactory, chunks, store);
         }
         return sink.rule()
                 .<JoinStrategy>map(rule ->
                         new HybridHashJoin(buildSideFactory, rule, sink.partitions(chunks), store, streamsToResult))
                 .orElseGet(() -> new BlockNestedLoopJoin(buildSideFactory, chunks, store));
+    }
+
+    /**
+     * Whether a join that merges its matches searches every large build block for each probe row. Sorting would spare it the
+     * blocks outside a band, but load those within it for each probe batch, and under one bound that is half of all.
+     */
+    private boolean mergesInBlocks(List<Chunk> build) {
+        return !join.search().merges().isEmpty()
+                && (join.search().inequalities().size() == 1
+                        || buildSideFactory.bytesToHold(build) / MAX_BLOCKS_FOR_BAND
+                                <= BlockNestedLoopJoin.partBytes(buildSideFactory));
     }
 
     /**
@@ -198,7 +180,10 @@ public final class JoinState implements MaterializedInput {
      * over the rows.
      */
     private long exactBytes(List<Chunk> chunks, BuildKeyReader keys) {
-        if (join.keys().isEmpty() || !join.search().alternatives().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
+        if (join.keys().isEmpty()
+                || !join.search().inequalities().isEmpty()
+                || !join.search().alternatives().isEmpty()
+                || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
         }
         double codes = 1;

@@ -141,8 +141,7 @@ public final class ResultQueue implements Sink, Sink.Writer {
         return suspension != Suspension.NONE && !complete && isEmptyAtHead();
     }
 
-    /** Waits until {@link #take} would not. */
-    public synchronized void await() {
+    private synchronized @Nullable Chunk awaitChunk() {
         while (true) {
             scheduler.check();
             if (needsResume()) {
@@ -150,23 +149,17 @@ public final class ResultQueue implements Sink, Sink.Writer {
                 deferred.forEach(Runnable::run);
                 deferred.clear();
             }
-            if (!isEmptyAtHead() || complete) {
-                return;
-            }
+            Chunk chunk = isEmptyAtHead() ? null : removeHead();
             resumeParked();
+            if (chunk != null || complete) {
+                return chunk;
+            }
             try {
                 wait();
             } catch (InterruptedException interrupt) {
                 throw scheduler.interrupted();
             }
         }
-    }
-
-    private synchronized @Nullable Chunk awaitChunk() {
-        await();
-        Chunk chunk = isEmptyAtHead() ? null : removeHead();
-        resumeParked();
-        return chunk;
     }
 
     private synchronized void add(int morsel, Chunk chunk) {

@@ -39,9 +39,7 @@ public final class JoinEstimates {
         if (!kind.outputsLeft()) {
             return of(kind.mirrored().orElseThrow(), right, left, Lists.map(keys, EquiCondition::mirrored), residual);
         }
-        Estimate estimate =
-                kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
-        return EstimateAdjustments.ofJoin(estimate, kind, left, right);
+        return kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
     }
 
     private Estimate estimate(JoinKind kind) {

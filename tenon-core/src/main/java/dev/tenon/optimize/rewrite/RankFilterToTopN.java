@@ -20,7 +20,8 @@ import java.util.List;
  *   Window[n = row_number() PARTITION BY k]   =&gt;     Window[n = row_number() PARTITION BY k; top 3]
  * </pre>
  *
- * Every call of the window must be {@code row_number} or {@code rank}: any other could see the rows that are dropped.
+ * Every call of the window must be {@code row_number} or {@code rank}: any other could see the rows that are dropped. For
+ * the first rank alone, {@code dense_rank} is the same as {@code rank}.
  */
 public final class RankFilterToTopN {
     /** The window keeps a sorted array of this many entries for each partition. */
@@ -30,10 +31,6 @@ public final class RankFilterToTopN {
 
     /** How many rows of each partition the filter can keep, ties aside; {@link LogicalLimit#ALL} if the rule does not apply. */
     public static long limit(LogicalFilter filter, LogicalWindow window) {
-        boolean onlyRanks = window.calls().stream()
-                .allMatch(call -> call instanceof WindowCall.Ranking ranking
-                        && (ranking.function() == RankingFunction.ROW_NUMBER
-                                || ranking.function() == RankingFunction.RANK));
         List<Column> ranks = window.definedColumns();
         long limit = LogicalLimit.ALL;
         for (Expression conjunct : Expressions.conjuncts(filter.condition())) {
@@ -47,6 +44,12 @@ public final class RankFilterToTopN {
                         Math.max(1, bound.operator() == Comparison.Operator.LESS ? Math.max(1, count) - 1 : count));
             }
         }
+        boolean onlyFirst = limit == 1;
+        boolean onlyRanks = window.calls().stream()
+                .allMatch(call -> call instanceof WindowCall.Ranking ranking
+                        && (ranking.function() == RankingFunction.ROW_NUMBER
+                                || ranking.function() == RankingFunction.RANK
+                                || (ranking.function() == RankingFunction.DENSE_RANK && onlyFirst)));
         return onlyRanks && !window.order().isEmpty() && limit <= MAX_ROWS ? limit : LogicalLimit.ALL;
     }
 }

@@ -39,11 +39,14 @@ public enum Rule {
             Kind.OPTIONAL, "Turns a null-safe equality that is written out into IS NOT DISTINCT FROM"),
     PUSH_LIMIT_THROUGH_JOINS(Kind.OPTIONAL, "Copies a limit or top-N below the joins that keep every row of one side"),
     UNNESTING(Kind.REQUIRED, "Turns subqueries and LATERAL into joins"),
+    SUBQUERY_TO_AS_OF_JOIN(Kind.OPTIONAL, "Turns a subquery for the latest earlier row into an ASOF join"),
     SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
     NULL_SAFE_TO_PLAIN_EQUALITY(Kind.OPTIONAL, "Turns IS NOT DISTINCT FROM into = where one join key is never NULL"),
     OUTER_TO_INNER_JOIN(Kind.OPTIONAL, "Makes an outer join inner where a condition rejects its NULL-padded rows"),
     LEFT_TO_ANTI_JOIN(Kind.OPTIONAL, "Turns an outer join that is filtered by IS NULL into an anti join"),
     PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can return no rows"),
+    ANTI_TO_AS_OF_JOIN(Kind.OPTIONAL, "Turns NOT EXISTS of a row between two others into an ASOF join"),
+    ANY_TO_MIN_MAX(Kind.OPTIONAL, "Answers ANY, ALL and EXISTS on an inequality from a minimum or maximum"),
     SHARE_REPEATED_GROUPINGS(Kind.OPTIONAL, "Computes an aggregation once that occurs twice and is aggregated again"),
     FILTER_BY_SCALAR_SUBQUERY(Kind.OPTIONAL, "Applies a comparison with a scalar subquery below the joins too"),
     SOLVE_JOIN_CONDITIONS(Kind.OPTIONAL, "Solves a difference or distance between the sides of a join for one of them"),
@@ -62,6 +65,12 @@ public enum Rule {
     PREDICATE_TRANSFER(Kind.OPTIONAL, "Passes key filters along chains of joins before any join runs"),
     SPECULATIVE_LIMIT(Kind.OPTIONAL, "Joins only the best rows for a limit, and restarts if too few of them match"),
     LATE_MATERIALIZATION(Kind.OPTIONAL, "Fetches wide columns after a top-N or a very selective join, by row address"),
+    JOIN_TO_AS_OF_JOIN(Kind.OPTIONAL, "Makes a join ASOF where a window or a maximum keeps only the nearest match"),
+    DISTINCT_BEFORE_RANGE_JOIN(
+            Kind.OPTIONAL, "Removes duplicates from the sides of a join on inequalities, not from its pairs"),
+    SWEEP_AGGREGATION(Kind.OPTIONAL, "Aggregates over a join on inequalities without making its pairs"),
+    SWEEP_FOR_FIRST_MATCH(
+            Kind.OPTIONAL, "Finds the first match of a join on inequalities in any order, without its pairs"),
     COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
     RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys");
 

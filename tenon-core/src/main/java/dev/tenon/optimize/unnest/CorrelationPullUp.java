@@ -198,7 +198,7 @@ final class CorrelationPullUp {
                 .noneMatch(expression -> Conditions.readsAny(expression, outer) || Conditions.needsGuard(expression));
     }
 
-    private static boolean canFail(LogicalPlan node) {
+    static boolean canFail(LogicalPlan node) {
         return node.expressions().stream().anyMatch(Conditions::needsGuard);
     }
 

@@ -2,17 +2,24 @@ package dev.tenon.optimize.unnest;
 
 import static dev.tenon.expression.Expressions.conjuncts;
 
-import dev.tenon.error.Cancellation;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.optimize.inequality.AnyToMinMax;
+import dev.tenon.optimize.inequality.InequalityCondition;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.optimize.tree.Rule;
+import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.Mark;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalDependentJoin;
+import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
@@ -21,6 +28,7 @@ import dev.tenon.plan.logical.LogicalValues;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 
 /**
  * Removes every dependent join, outermost first, by the first of these that applies:
@@ -29,6 +37,7 @@ import java.util.Set;
  *   <li>A right side that names no column of the left is an ordinary input.
  *   <li>A right side of exactly one row is computed beside each left row; for an aggregate, by joining its groups.
  *   <li>{@link CorrelationPullUp} moves the correlated conditions into the join.
+ *   <li>{@link SubqueryToAsOfJoin} finds the nearest row, perhaps after {@link SubqueryBeforeJoin} has moved the subquery.
  *   <li>{@link DomainPushdown} handles anything else.
  * </ol>
  *
@@ -44,15 +53,19 @@ import java.util.Set;
  */
 public final class Unnesting {
     private final ColumnFactory columns;
-    private final Cancellation cancellation;
+    private final OptimizerContext context;
 
-    public Unnesting(ColumnFactory columns, Cancellation cancellation) {
-        this.columns = columns;
-        this.cancellation = cancellation;
+    public Unnesting(OptimizerContext context) {
+        this.columns = context.columns();
+        this.context = context;
     }
 
     public LogicalPlan apply(LogicalPlan plan) {
-        cancellation.check();
+        context.cancellation().check();
+        if (plan instanceof LogicalFilter filter && filter.input() instanceof LogicalDependentJoin) {
+            Optional<LogicalPlan> moved = forAsOf(() -> SubqueryBeforeJoin.intoJoins(filter, columns));
+            return Plans.mapInputs(moved.orElse(filter), this::apply);
+        }
         return plan instanceof LogicalDependentJoin join
                 ? apply(unnest(Nodes.independent(join)))
                 : Plans.mapInputs(plan, this::apply);
@@ -65,11 +78,56 @@ public final class Unnesting {
             return join;
         }
         CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
+        Optional<LogicalPlan> quantified =
+                context.apply(Rule.ANY_TO_MIN_MAX, Optional.empty(), none -> compareWithExtremes(join, pullUp, outer));
+        if (quantified.isPresent()) {
+            return quantified.get();
+        }
         Optional<LogicalPlan> simple = addsOneRow(join)
                 ? appendSingleRow(join.left(), join.right(), pullUp)
                         .map(rows -> Nodes.filter(rows, conjuncts(join.condition())))
                 : pullUp.pull(join.right()).map(pulled -> pulled.joinedTo(join));
-        return simple.orElseGet(() -> DomainPushdown.unnest(join, List.copyOf(outer), columns));
+        return simple.or(() -> forAsOf(() -> SubqueryBeforeJoin.toOuterSide(join, columns)))
+                .or(() -> join.kind().outputsRight() && !isOneRow(join.right())
+                        ? asOfJoin(join.left(), join.right(), join.kind().padsRight(), join.condition())
+                        : Optional.empty())
+                .orElseGet(() -> DomainPushdown.unnest(join, List.copyOf(outer), columns));
+    }
+
+    /**
+     * Turns {@code ANY} over rows that depend on the outer row by an inequality into a comparison with their aggregates.
+     * {@link AnyToMinMax} does the same for rows that can be grouped by keys, once those are joined.
+     */
+    private Optional<LogicalPlan> compareWithExtremes(LogicalJoin join, CorrelationPullUp pullUp, Set<Column> outer) {
+        Mark mark = join.mark();
+        if (mark == null || !join.condition().equals(Literal.TRUE) || LogicalPlans.isVolatile(join.right())) {
+            return Optional.empty();
+        }
+        return AnyToMinMax.Extremes.of(mark.test(), join.right().columns(), true, columns)
+                .filter(extremes -> pullUp.pull(join.right())
+                        .flatMap(pulled -> InequalityCondition.of(pulled.conditions(), outer::contains))
+                        .filter(condition -> !condition.bounds().isEmpty())
+                        .isPresent())
+                .map(extremes -> Nodes.extend(
+                        new LogicalDependentJoin(
+                                JoinKind.SINGLE,
+                                join.left(),
+                                new LogicalAggregate(join.right(), List.of(), extremes.calls()),
+                                Literal.TRUE,
+                                null),
+                        List.of(new Assignment(
+                                mark.column(), Expressions.and(List.of(extremes.hasRows(), extremes.test()))))));
+    }
+
+    /** For a single outer row, it is cheaper to keep the best match than to sort all. */
+    private Optional<LogicalPlan> asOfJoin(LogicalPlan left, LogicalPlan subquery, boolean keepsAll, Expression on) {
+        return forAsOf(() -> SubqueryToAsOfJoin.of(subquery, columns)
+                .filter(nearest -> Expressions.isDeterministic(on) && !PlanProperties.isUnique(left, List.of()))
+                .map(nearest -> nearest.joinedTo(left, keepsAll, on, columns)));
+    }
+
+    private Optional<LogicalPlan> forAsOf(Supplier<Optional<LogicalPlan>> rewrite) {
+        return context.apply(Rule.SUBQUERY_TO_AS_OF_JOIN, Optional.empty(), none -> rewrite.get());
     }
 
     private static boolean addsOneRow(LogicalJoin join) {
@@ -113,6 +171,7 @@ public final class Unnesting {
                                 JoinKind.LEFT,
                                 left,
                                 new LogicalAggregate(grouped.plan(), grouped.keys(), calls),
-                                Expressions.and(grouped.conditions()))));
+                                Expressions.and(grouped.conditions()))))
+                .or(() -> asOfJoin(left, aggregate, true, Literal.TRUE));
     }
 }

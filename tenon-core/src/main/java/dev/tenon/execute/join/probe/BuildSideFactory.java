@@ -6,6 +6,8 @@ import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.execute.join.match.NestedLoopScan;
+import dev.tenon.execute.join.range.MergingIndex;
+import dev.tenon.execute.join.range.NearestIndex;
 import dev.tenon.execute.join.range.RangeIndex;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Chunks;
@@ -14,6 +16,7 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.RandomAccessRows;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -76,6 +79,7 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
         return rows
                 * ((search.keys().isEmpty() ? 0 : HashIndex.MAX_BYTES_PER_ROW)
                         + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW)
+                        + (search.merges().isEmpty() ? 0 : MergingIndex.bytesPerRow(search))
                         + (search.alternatives().isEmpty() ? 0 : AlternativesIndex.bytesPerRow(join)));
     }
 
@@ -97,8 +101,10 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
     public BuildSide index(Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         boolean nullAware = join.keys().stream().anyMatch(key -> key.nulls() == JoinKey.NullRule.UNKNOWN);
         NullPatterns patterns = nullAware ? new NullPatterns(this, rows, memory) : null;
-        BuildSide side =
-                new BuildSide(forOutput(rows), index(join.keys(), rows, matched, memory, parallel), matched, patterns);
+        BuildSide side = MergingIndex.of(join.search(), input(rows, memory, parallel))
+                .map(merging -> new BuildSide(merging.rows(), merging, matched, null))
+                .orElseGet(() -> new BuildSide(
+                        forOutput(rows), index(join.keys(), rows, matched, memory, parallel), matched, patterns));
         memory.trim();
         return side;
     }
@@ -106,10 +112,11 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
     /** An index for the join's search, with these keys in place of its own. */
     JoinIndex index(List<JoinKey> keys, Batch rows, MatchFlags matched, Reservation memory, Parallel parallel) {
         JoinSearch search = join.search();
-        IndexInput input = new IndexInput(
-                join.probe().columns(), join.build().columns(), rows, memory, context.scheduler(), parallel);
+        IndexInput input = input(rows, memory, parallel);
         IntPredicate isFinished = join.kind().outputsLeft() ? null : matched::get;
-        if (!search.inequalities().isEmpty()) {
+        if (join.algorithm() == JoinAlgorithm.ASOF) {
+            return new NearestIndex(search, input);
+        } else if (!search.inequalities().isEmpty()) {
             return new RangeIndex(KeyGroups.of(keys, input), search.inequalities(), isFinished, input);
         } else if (!search.alternatives().isEmpty()) {
             return AlternativesIndex.of(join, keys, isFinished, input, context);
@@ -124,6 +131,11 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
                 IntStream.range(0, types.size())
                         .mapToObj(column -> forOutput(types.get(column), rows.column(column)))
                         .toList());
+    }
+
+    private IndexInput input(Batch rows, Reservation memory, Parallel parallel) {
+        return new IndexInput(
+                join.probe().columns(), join.build().columns(), rows, memory, context.scheduler(), parallel);
     }
 
     private static Vector forOutput(Type type, Vector column) {

@@ -52,8 +52,7 @@ public final class InMemoryJoin implements JoinStrategy {
                 && ReplayPosition.isPossibleFor(join)
                 && (whole.size() <= Morsels.ROWS || ReplayPosition.fansOut(join, whole));
         this.side = index(whole);
-        this.rows =
-                new UnloadableRows(new WholeRows(side.rows()), buildSideFactory.types(), buildSideFactory.context());
+        this.rows = new UnloadableRows(new WholeRows(whole), buildSideFactory.types(), buildSideFactory.context());
     }
 
     public synchronized BuildSide side() {

@@ -15,7 +15,7 @@ import dev.tenon.spill.ChunkStore;
 import java.util.List;
 
 /**
- * Sorts both sides, unless they are already in order, and merges key ranges in parallel. It also serves ASOF joins, and range
+ * Sorts both sides, unless they are already in order, and merges key ranges in parallel. It also serves ASOF and range
  * joins that do not fit in memory.
  */
 public final class SortMergeJoin implements JoinStrategy {

@@ -1,0 +1,101 @@
+package dev.tenon.execute.join.range;
+
+import dev.tenon.execute.join.match.IndexInput;
+import dev.tenon.execute.join.match.JoinIndex;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.Scratch;
+
+/**
+ * A range tree of running totals, for aggregates under bounds on two columns, as of overlapping intervals or dominated
+ * points.
+ *
+ * <p>Each level cuts the positions into blocks of one size, sorts each block by the second column, and keeps running totals
+ * in that order. A span of positions is a few whole blocks of each level, and the matches within a block are one running
+ * total, which a binary search finds. The blocks of level 0 are single positions.
+ */
+final class RangeTree {
+    /** The logarithm of each level's block size. Few levels save memory, at the cost of up to 15 blocks of each at each end. */
+    private static final int[] BLOCK_BITS = {0, 4, 8, 12, 16};
+
+    static final int NODES_PER_ROW = BLOCK_BITS.length;
+
+    /** The blocks of all levels but the last, at both ends of a span. */
+    private static final int MAX_SMALL_BLOCKS = 2 * 15 * (NODES_PER_ROW - 1);
+
+    private final SortedGroups sorted;
+    private final SecondColumn second;
+    private final int size;
+
+    /** For each level, the rank of each node, counted from the end at which the bound holds. They ascend within a block. */
+    private final int[][] ranks = new int[NODES_PER_ROW][];
+
+    RangeTree(SortedGroups sorted, SecondColumn second, MergedStates states, IndexInput input) {
+        this.sorted = sorted;
+        this.second = second;
+        this.size = input.size();
+        input.memory().grow((long) Integer.BYTES * NODES_PER_ROW * size);
+        int[] positionOfRank = new int[size];
+        for (int position = 0; position < size; position++) {
+            int rank = second.ranks()[position];
+            boolean reversed = second.holdsForHighRanks() && rank < second.present();
+            positionOfRank[reversed ? second.present() - 1 - rank : rank] = position;
+        }
+        for (int level = 0; level < NODES_PER_ROW; level++) {
+            fill(level, positionOfRank, states);
+        }
+    }
+
+    JoinIndex.Finder newFinder() {
+        return new CoveringNodes(MAX_SMALL_BLOCKS + (size >> BLOCK_BITS[NODES_PER_ROW - 1]) + 1) {
+            private SortedGroups.Spans positions = NO_SPANS;
+            private SortedGroups.Spans wanted = NO_SPANS;
+
+            @Override
+            void findSpans(Batch probe, Scratch scratch) {
+                positions = sorted.find(probe, scratch);
+                wanted = second.findRanks(probe, scratch);
+            }
+
+            @Override
+            int cover(int row, int[] nodes) {
+                int rankLimit = wanted.to()[row] - wanted.from()[row];
+                return nodesFor(positions.from()[row], positions.to()[row], rankLimit, nodes);
+            }
+        };
+    }
+
+    private void fill(int level, int[] positionOfRank, MergedStates states) {
+        int bits = BLOCK_BITS[level];
+        int[] filled = new int[(size >> bits) + 1];
+        int[] rows = new int[size];
+        ranks[level] = new int[size];
+        for (int rank = 0; rank < size; rank++) {
+            int block = positionOfRank[rank] >> bits;
+            int node = (block << bits) + filled[block]++;
+            ranks[level][node] = rank;
+            rows[node] = sorted.rows()[positionOfRank[rank]];
+        }
+        states.place(rows, level * size);
+        for (int block = 0; block < filled.length; block++) {
+            int first = level * size + (block << bits);
+            states.accumulate(first, first + filled[block], false);
+        }
+    }
+
+    private int nodesFor(int from, int to, int rankLimit, int[] nodes) {
+        int count = 0;
+        int start = from;
+        while (start < to) {
+            int level = NODES_PER_ROW - 1;
+            while (Integer.numberOfTrailingZeros(start) < BLOCK_BITS[level] || to - start < 1 << BLOCK_BITS[level]) {
+                level--;
+            }
+            int end = start + (1 << BLOCK_BITS[level]);
+            int past = SecondColumn.firstAtLeast(ranks[level], start, end, rankLimit);
+            nodes[count] = level * size + past - 1;
+            count += past > start ? 1 : 0;
+            start = end;
+        }
+        return count;
+    }
+}
