@@ -1,10 +1,12 @@
 package dev.tenon.optimize.limit;
 
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.source.PagedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.limit.LimitPlanner.Limited;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -23,9 +25,13 @@ import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalRestart;
+import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalWith;
 import java.util.ArrayList;
 import java.util.List;
@@ -118,7 +124,7 @@ final class SpeculativeLimit {
         double budget = MAX_COST_SHARE * whole.input().cost();
         for (long size : sizes) {
             Limited attempt = asWritten.apply(path.replacing(path.cut(0, size, context.columns())), needed);
-            budget -= attempt.input().cost();
+            budget -= attempt.input().cost() + readCost(attempt.input().plan());
             if (budget < 0) {
                 break;
             }
@@ -156,6 +162,8 @@ final class SpeculativeLimit {
 
     private static boolean mayRestart(LogicalLimit limit, LimitPath path) {
         return !LogicalPlans.isVolatile(limit)
+                // The selectivity of a HAVING is a mere guess, and so then is the match rate.
+                && havingCount(limit) == havingCount(path.rows())
                 && LogicalPlans.nodes(path.rows()).stream()
                         .flatMap(node -> node.expressions().stream())
                         .noneMatch(Conditions::needsGuard)
@@ -192,6 +200,30 @@ final class SpeculativeLimit {
         return (plan instanceof LogicalFilter || plan instanceof LogicalProject)
                 ? isGrouping(plan.inputs().get(0))
                 : plan instanceof LogicalAggregate || plan instanceof LogicalWindow;
+    }
+
+    private static long havingCount(LogicalPlan plan) {
+        return LogicalPlans.nodes(plan).stream()
+                .filter(node -> node instanceof LogicalFilter && isGrouping(node))
+                .count();
+    }
+
+    /**
+     * The cost of reading the tables that are joined to the cut. The cost model charges files only for the rows that pass their
+     * runtime filters, but those are scattered over all their pages.
+     */
+    private static double readCost(PhysicalPlan plan) {
+        if (plan instanceof PhysicalScan scan) {
+            TableSource table = scan.source();
+            return table.isInMemory() || table instanceof PagedSource
+                    ? 0
+                    : (double) table.rowCount() * CostModel.width(scan.fields().keySet()) * CostModel.READ_VALUE;
+        } else if (plan instanceof PhysicalSharedScan) {
+            return plan.rows() * CostModel.width(plan.columns()) * CostModel.READ_VALUE;
+        }
+        return plan instanceof PhysicalSort || plan instanceof PhysicalLimit
+                ? 0
+                : plan.inputs().stream().mapToDouble(SpeculativeLimit::readCost).sum();
     }
 
     private static double largestBuildSide(PhysicalPlan plan) {
