@@ -11,8 +11,8 @@ import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
-import dev.tenon.execute.scan.TableScan;
 import dev.tenon.plan.JoinAlgorithm;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -88,10 +88,12 @@ final class JoinCompiler {
         OperatorContext context = plans.contextOf(join);
         Map<RuntimeFilter, BuildKeys> made = FilterWiring.unpublished(join.runtimeFilters());
         JoinState state = new JoinState(join, made, shared, plans.streamsToResult(), context);
-        PipelineEvent ready =
-                graph.add(context.event(state::build), plans.drain(join.build(), state.buildSink(), context));
-        filters.register(made, ready);
-        return new Built(state, ready);
+        Supplier<List<Pipeline>> input = () -> plans.drain(join.build(), state.buildSink(), context);
+        PipelineEvent collected = shared || bucket.number() != Tablet.ANY
+                ? graph.add(context.event(state::collect), input.get())
+                : graph.materialize(join.build(), input, state, context);
+        filters.register(made, collected);
+        return new Built(state, graph.add(context.event(state::build), List.of(collected)));
     }
 
     private List<Pipeline> probe(PhysicalJoin join, Built built, OperatorContext context) {
@@ -135,12 +137,17 @@ final class JoinCompiler {
     private List<Pipeline> indexJoin(PhysicalJoin join, OperatorContext context) {
         List<PipelineEvent> after = new ArrayList<>();
         List<JoinState> small = new ArrayList<>();
-        IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, innerSide(join.build(), after, small), context);
-        after.addAll(plans.drain(join.probe(), run.outerSink(), context));
-        List<Pipeline> rescans = graph.start(() -> run, join.rows(), context, after);
+        InnerSide inner = innerSide(join.build(), after, small);
+        IndexNestedLoopJoin run = new IndexNestedLoopJoin(join, inner, context);
+        after.add(graph.materialize(
+                join.probe(), () -> plans.drain(join.probe(), run.outerSink(), context), run, context));
+        HashJoinFallback fallback = new HashJoinFallback(join, run, inner, plans.streamsToResult(), context);
+        List<Pipeline> rescans =
+                Lists.concat(graph.start(() -> run, join.rows(), context, after), fallback.compile(graph, after));
         // An empty pipeline, not an event, since the query must not end before the last counters are recorded.
         Supplier<Source> end = () -> {
             run.finish();
+            fallback.release();
             small.forEach(JoinState::release);
             return Source.NONE;
         };
@@ -158,7 +165,7 @@ final class JoinCompiler {
         if (plan instanceof PhysicalScan scan) {
             Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
             after.addAll(filters.producersOf(scan.runtimeFilters()));
-            return new InnerSide(() -> new TableScan(scan, keys, Tablet.ANY, context), context.profile(), List.of());
+            return new InnerSide(scan, keys, context);
         } else if (plan instanceof PhysicalJoin join) {
             Optional<SharedBuild> given = prebuilt.builds().apply(join);
             if (given.isPresent()) {

@@ -2,6 +2,7 @@ package dev.tenon.execute;
 
 import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.Replanner;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.execute.pipeline.WorkerPool;
 import dev.tenon.memory.DeepStack;
@@ -27,6 +28,11 @@ public final class LocalBackend implements Backend {
     @Override
     public RunningQuery start(PhysicalPlan plan, QueryContext context) {
         return start(plan, context, pool);
+    }
+
+    @Override
+    public RunningQuery start(PhysicalPlan plan, QueryContext context, Replanner replanner) {
+        return new ReplanningQuery(plan, context, pool, replanner);
     }
 
     @Override

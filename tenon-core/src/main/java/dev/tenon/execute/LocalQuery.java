@@ -33,8 +33,9 @@ final class LocalQuery implements RunningQuery, Suspendable {
 
     private static final int PLAN_SHARE_OF_BUDGET = 2048;
 
-    private final QueryProfile profile = new QueryProfile();
-    private final EventGraph graph = new EventGraph();
+    private final QueryProfile profile;
+    private final EventGraph graph;
+    private final @Nullable StageScheduler stages;
     private final PhysicalPlan plan;
     private final QueryResources resources;
     private final ResultQueue results;
@@ -43,9 +44,21 @@ final class LocalQuery implements RunningQuery, Suspendable {
     private volatile long pinnedBeforeSuspension;
 
     LocalQuery(PhysicalPlan plan, QueryContext context, Executor pool) {
+        this(
+                plan,
+                new QueryResources(context, pool, context.settings().get(Setting.THREADS)),
+                new QueryProfile(),
+                null);
+    }
+
+    /** Takes over the resources. With {@code stages}, the plan may halt before its first row. */
+    LocalQuery(PhysicalPlan plan, QueryResources resources, QueryProfile profile, @Nullable StageScheduler stages) {
         this.plan = plan;
-        resources = new QueryResources(context, pool, context.settings().get(Setting.THREADS));
-        budget = context.memory();
+        this.resources = resources;
+        this.profile = profile;
+        this.stages = stages;
+        graph = new EventGraph(stages);
+        budget = resources.memory().budget();
         capacityBytes = Math.min(MAX_QUEUED_BYTES, budget.limit() / QUEUED_SHARE_OF_BUDGET);
         results = new ResultQueue(
                 resources.scheduler(),
@@ -72,8 +85,25 @@ final class LocalQuery implements RunningQuery, Suspendable {
                     results.complete();
                 }),
                 last);
-        resources.scheduler().start(graph.events());
+        if (stages == null) {
+            resources.scheduler().start(graph.events());
+        } else {
+            stages.start(graph.events(), resources.scheduler(), results);
+        }
         resources.memory().registerQuery(this);
+    }
+
+    /** Waits for the first row or the end. If the plan halts instead, this ends its tasks, but frees no rows, and returns true. */
+    boolean awaitHalt() {
+        results.await();
+        if (isHalted()) {
+            resources.scheduler().close();
+        }
+        return isHalted();
+    }
+
+    private boolean isHalted() {
+        return stages != null && stages.isHalted();
     }
 
     @Override
@@ -107,7 +137,7 @@ final class LocalQuery implements RunningQuery, Suspendable {
     @Override
     public boolean suspend() {
         if (resources.scheduler().isStopped()) {
-            return closeIfIdle();
+            return !isHalted() && closeIfIdle();
         }
         if (results.suspension() == Suspension.NONE) {
             pinnedBeforeSuspension = budget.pinnedBytes();

@@ -7,6 +7,7 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.execute.aggregate.HashAggregation;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.MaterializedInput;
 import dev.tenon.execute.pipeline.MaterializedSource;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -249,13 +250,15 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
             filterMemory.close();
         };
         context.scheduler().onSuspend(releaseFilters);
-        PipelineEvent fill = context.event(() -> {
-            List<Chunk> chunks = collector.takeChunks();
+        MaterializedInput fill = () -> {
+            List<Chunk> chunks = graph.finishedRows(with.definition()).orElseGet(collector::takeChunks);
             BuildKeyReader keys = new BuildKeyReader(chunks, layout, context.scheduler());
             filters.values().forEach(filter -> filter.publish(keys, filterMemory, context));
             rows.hold(new ChunkedRows(chunks, Layouts.types(layout)), 0, Long.MAX_VALUE);
-        });
-        PipelineEvent ready = graph.add(fill, drain(with.definition(), collector, context));
+            return chunks;
+        };
+        PipelineEvent ready =
+                graph.materialize(with.definition(), () -> drain(with.definition(), collector, context), fill, context);
         sharedPlans.put(with.id(), new Shared(layout, rows, ready));
         workTables.put(with.id(), rows);
         runtimeFilters.register(filters, ready);

@@ -30,12 +30,19 @@ final class PlanDescriber {
     }
 
     static ExplainNode describe(PhysicalPlan plan, @Nullable QueryProfile profile) {
-        return new PlanDescriber(plan, profile).describeNode(plan);
+        ExplainNode root = new PlanDescriber(plan, profile).describeNode(plan);
+        if (profile != null && !profile.misestimates().isEmpty()) {
+            root.details().put("re-planned", PlanChanges.causes(profile));
+        }
+        return root;
     }
 
     private ExplainNode describeNode(PhysicalPlan node) {
         Map<String, List<String>> details = new LinkedHashMap<>(node.accept(operatorDetails));
         details.put("runtime filters", runtimeFilters.of(node, profile == null ? null : profile.of(node)));
+        if (profile != null) {
+            details.put("fallback", PlanChanges.fallback(node, profile));
+        }
         details.values().removeIf(List::isEmpty);
         if (node instanceof PhysicalProject project && details.isEmpty()) {
             return describeNode(project.input());
@@ -50,7 +57,8 @@ final class PlanDescriber {
                 profile == null ? List.of() : profile.of(node).shares(),
                 Stream.concat(
                                 node.inputs().stream().map(this::describeNode),
-                                node.subplans().stream().map(plan -> describe(plan, profile)))
+                                node.subplans().stream()
+                                        .map(plan -> new PlanDescriber(plan, profile).describeNode(plan)))
                         .toList());
     }
 

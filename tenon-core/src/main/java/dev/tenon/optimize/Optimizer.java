@@ -1,8 +1,10 @@
 package dev.tenon.optimize;
 
+import dev.tenon.backend.Replanner;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
+import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.inequality.AntiToAsOfJoin;
 import dev.tenon.optimize.inequality.AnyToMinMax;
@@ -43,9 +45,11 @@ import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
 
@@ -88,6 +92,15 @@ public final class Optimizer {
         return optimize(query);
     }
 
+    /** A replanner for one plan; none if the settings or a hint fix its joins. */
+    public Optional<Replanner> replanner() {
+        return context.settings().get(Setting.REPLANNING)
+                        && context.enabled(Rule.JOIN_ORDER)
+                        && context.hints().joinHints().isEmpty()
+                ? Optional.of(new Reoptimizer(context, this::physicalPlanner, this::finish))
+                : Optional.empty();
+    }
+
     /** Plans the query, and returns the rules that changed its plan. */
     public Set<Rule> firedRules(LogicalPlan query) {
         Set<Rule> fired = EnumSet.noneOf(Rule.class);
@@ -106,9 +119,17 @@ public final class Optimizer {
                             Nodes.select(pass.rewrite().apply(before), query.columns()),
                             pass.rule().name()));
         }
-        PhysicalPlan physical = new PhysicalPlanner(context, new RecursionPlanner(this::plan)).plan(plan);
-        physical = context.apply(
-                Rule.LATE_MATERIALIZATION, physical, early -> LateMaterialization.apply(early, context.columns()));
+        PhysicalPlan physical =
+                physicalPlanner(new EstimateAdjustments(context.settings())).plan(plan);
+        return finish(context.apply(
+                Rule.LATE_MATERIALIZATION, physical, early -> LateMaterialization.apply(early, context.columns())));
+    }
+
+    private PhysicalPlanner physicalPlanner(EstimateAdjustments adjustments) {
+        return new PhysicalPlanner(context, new RecursionPlanner(this::plan), adjustments);
+    }
+
+    private PhysicalPlan finish(PhysicalPlan physical) {
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,

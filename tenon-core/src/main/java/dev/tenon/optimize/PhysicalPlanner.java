@@ -11,6 +11,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.estimate.Subplan;
@@ -79,9 +80,11 @@ final class PhysicalPlanner {
     private final JoinPlanner joins;
     private final LimitPlanner limits;
     private final RecursionPlanner recursions;
+    private final EstimateAdjustments adjustments;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
 
-    PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions) {
+    PhysicalPlanner(OptimizerContext context, RecursionPlanner recursions, EstimateAdjustments adjustments) {
+        this.adjustments = adjustments;
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
         this.limits = new LimitPlanner(context, this::plan);
@@ -93,8 +96,13 @@ final class PhysicalPlanner {
         return plan(plan, Set.copyOf(plan.columns())).selecting(plan.columns());
     }
 
+    /** Declares a WITH item that is planned elsewhere. */
+    void define(int id, Estimate rows) {
+        definitions.put(id, rows);
+    }
+
     /** Plans a node so that it outputs at least those of its columns that are {@code needed}, in any order. */
-    private Subplan plan(LogicalPlan node, Set<Column> needed) {
+    Subplan plan(LogicalPlan node, Set<Column> needed) {
         context.cancellation().check();
         return joins.handles(node) ? joins.order(node, needed).plan() : node.accept(new NodePlanner(needed));
     }
@@ -318,7 +326,7 @@ final class PhysicalPlanner {
                         && table.layout().hasTablets()
                 ? table.only(new TabletPruner(table, fields, filters).byConstants(context.environment()))
                 : scan.source();
-        Estimate estimate = ScanEstimates.of(scan.source(), source, fields, filters, context.environment());
+        Estimate estimate = ScanEstimates.of(scan, source, fields, filters, context.environment(), adjustments);
         PhysicalScan plan = new PhysicalScan(
                 source,
                 scan.alias().name(),

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *     select the tablet to search.
  * @param low with {@code high}, inclusive bounds on the field after that prefix
  * @param firstMatchOnly whether the lookup may stop at the first row with a key
- * @param maxOuterRows with more outer rows than this, far more than estimated, scanning the table is cheaper
+ * @param maxOuterRows with more outer rows than this, far more than estimated, one hash join is cheaper
  */
 public record IndexProbe(
         Index index,

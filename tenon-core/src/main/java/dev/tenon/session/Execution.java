@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.Backend;
 import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.Replanner;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
@@ -240,12 +241,15 @@ final class Execution implements AutoCloseable {
         ticket.admit(plan);
     }
 
-    RunningQuery start(PhysicalPlan plan, Settings settings) {
+    /** Without a replanner, the plan runs as it is. */
+    RunningQuery start(PhysicalPlan plan, Settings settings, @Nullable Replanner replanner) {
         Backend backend = platform().backend();
         admit(plan);
         inPlan = true;
         startNanoseconds = System.nanoTime();
-        RunningQuery started = backend.start(plan, context.with(settings));
+        RunningQuery started = replanner == null
+                ? backend.start(plan, context.with(settings))
+                : backend.start(plan, context.with(settings), replanner);
         query = started;
         return started;
     }
@@ -254,8 +258,8 @@ final class Execution implements AutoCloseable {
      * Starts the plan whose rows are the result. If a later row of an attached table may change a column's type, all rows are
      * buffered first.
      */
-    void startResult(PhysicalPlan plan) {
-        RunningQuery running = start(plan, context.settings());
+    void startResult(PhysicalPlan plan, @Nullable Replanner replanner) {
+        RunningQuery running = start(plan, context.settings(), replanner);
         if (mayChangeType(plan)) {
             Deque<Chunk> rows = new ArrayDeque<>();
             buffered = rows;
@@ -273,8 +277,8 @@ final class Execution implements AutoCloseable {
     }
 
     /** Runs one of the statement's plans to its end. The reader may stop early. */
-    <T> T run(PhysicalPlan plan, Settings settings, Function<RunningQuery, T> reader) {
-        try (RunningQuery running = start(plan, settings)) {
+    <T> T run(PhysicalPlan plan, Settings settings, @Nullable Replanner replanner, Function<RunningQuery, T> reader) {
+        try (RunningQuery running = start(plan, settings, replanner)) {
             T result = reader.apply(running);
             inPlan = false;
             handOverProfile(running);

@@ -2,6 +2,7 @@ package dev.tenon.session;
 
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
+import dev.tenon.backend.Replanner;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
 import dev.tenon.bind.context.ParameterValue;
@@ -25,6 +26,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Optimizes the plans of one statement under some settings, and runs them to their end. */
 record StatementPlans(Execution execution, Settings settings, ColumnFactory columns, HintLog hints)
@@ -57,14 +59,18 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     }
 
     PhysicalPlan optimize(LogicalPlan plan) {
-        QueryContext context = execution.context();
-        PhysicalPlan optimized =
-                new Optimizer(settings, context.environment(), columns, context.cancellation(), hints).plan(plan);
+        PhysicalPlan optimized = optimizer().plan(plan);
         if (settings.get(Setting.ENABLE_PROFILE) && !hints.outcomes().isEmpty()) {
             // Only planning the fragments records whether a distribution hint was used.
             predictedPlan(optimized);
         }
         return optimized;
+    }
+
+    /** For one plan that {@link #optimize} has made; null if that is to run as it is. */
+    @Nullable
+    Replanner replanner() {
+        return optimizer().replanner().orElse(null);
     }
 
     /** The plan as it is expected to run: for a cluster, in fragments. */
@@ -95,7 +101,7 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     @Override
     public long write(LogicalPlan plan, TableWriter<?> writer) {
         try (writer) {
-            long count = execution.run(optimize(plan), settings, query -> query.writeTo(writer));
+            long count = execution.run(optimize(plan), settings, replanner(), query -> query.writeTo(writer));
             execution.check();
             writer.commit();
             return count;
@@ -114,8 +120,13 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 new HintLog());
     }
 
+    private Optimizer optimizer() {
+        QueryContext context = execution.context();
+        return new Optimizer(settings, context.environment(), columns, context.cancellation(), hints);
+    }
+
     private <T> T run(PhysicalPlan plan, Consumer<Batch> reader, Function<RunningQuery, T> result) {
-        return execution.run(plan, settings, query -> {
+        return execution.run(plan, settings, replanner(), query -> {
             for (Batch batch = query.next(); batch != null; batch = query.next()) {
                 reader.accept(batch);
             }

@@ -142,7 +142,8 @@ final class TrialSandbox implements Sandbox {
             execution.platform();
             execution.admit(plan);
             long start = System.nanoTime();
-            RunningQuery query = execution.start(plan, under);
+            // Advice is about the plan that the optimizer made, so that plan runs to its end.
+            RunningQuery query = execution.start(plan, under, null);
             Future<?> timeout = session.engine().schedule(() -> cancellation.cancel(expired), cap.toNanos());
             boolean stopped = false;
             try (query) {

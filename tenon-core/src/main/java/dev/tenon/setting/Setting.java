@@ -68,6 +68,14 @@ public final class Setting<T extends Serializable> {
             "predicate_transfer",
             "Whether tables filter each other by their keys before they are joined",
             PredicateTransferMode.AUTO);
+    public static final Setting<Boolean> REPLANNING =
+            flag("replanning", "Whether the remaining joins are planned again when an estimate proves far off", true);
+    /** For tests and benchmarks of re-planning. It is not listed. */
+    public static final Setting<Integer> ESTIMATE_ERROR_SEED = optionalNumber(
+            "estimate_error_seed",
+            "Makes the optimizer's estimates wrong at random, by up to 1,000 times",
+            999_999_999);
+
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
     /** Text, because the rules belong to the optimizer, a higher layer. The session checks the names when it is set. */
@@ -128,6 +136,7 @@ public final class Setting<T extends Serializable> {
             MAX_RECURSION,
             MEMORY_LIMIT,
             PREDICATE_TRANSFER,
+            REPLANNING,
             RESCAN_BATCH_SIZE,
             RUNTIME_FILTER_MODE,
             RUNTIME_FILTER_TYPE,
@@ -177,6 +186,9 @@ public final class Setting<T extends Serializable> {
             if (setting.name.equalsIgnoreCase(name)) {
                 return setting;
             }
+        }
+        if (ESTIMATE_ERROR_SEED.name.equalsIgnoreCase(name)) {
+            return ESTIMATE_ERROR_SEED;
         }
         String hint = NearNames.suggestion(name, ALL.stream().map(Setting::name).toList());
         throw new TenonException(ErrorCode.INVALID_SETTING, "There is no setting \"" + name + "\"" + hint);

@@ -107,18 +107,33 @@ class IndexJoinCostTest {
                 .startsWith("INDEX");
     }
 
-    /** Nothing tells the optimizer that these conditions keep every row. */
-    @Test
-    void farMoreOuterRowsThanExpectedScanTheTable() {
-        DATABASE.set("join_algorithm='auto'");
+    /** Nothing tells the optimizer that these conditions keep every row. Half of the outer keys are in the table. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = ';',
+            value = {
+                "count(*), count(s.id) FROM %s JOIN sale s ON s.code = o.k; 100000 | 100000",
+                "count(*), count(s.id) FROM %s LEFT JOIN sale s ON s.code = o.k; 200000 | 100000",
+                "count(*), min(k) FROM %s WHERE NOT EXISTS (FROM sale s WHERE s.code = o.k); 100000 | 1",
+                "count(*), count_if(k IN (SELECT code FROM sale)) FROM %s; 200000 | 100000",
+                "count(*), count(s.id) FROM %s LEFT JOIN sale s ON s.code BETWEEN o.k AND o.k + 0; 200000 | 100000"
+            })
+    void farMoreOuterRowsThanExpectedMakeOneHashJoin(String template, String answer) {
+        DATABASE.set("join_algorithm='auto'", "replanning=false");
         String hidden = IntStream.range(0, 9)
                 .mapToObj(term -> "random() < " + (term + 2))
                 .collect(Collectors.joining(" AND "));
-        String sql = "SELECT count(*), sum(amount) FROM (SELECT range AS k FROM range(800000) WHERE " + hidden
-                + ") o LEFT JOIN sale s ON s.code = o.k";
-        assertThat(join(sql).name()).isEqualTo("INDEX NESTED LOOP JOIN LEFT");
-        assertThat(join(sql).counters()).containsEntry("rescans", 0L).containsEntry("inner_scans", 2L);
-        assertThat(DATABASE.run(sql)).containsExactly("800000 | 79999800000");
+        String sql = "SELECT " + template.formatted("(SELECT range AS k FROM range(200000) WHERE " + hidden + ") o");
+
+        assertThat(DATABASE.run(sql)).containsExactly(answer);
+        assertThat(join(sql).name()).startsWith("INDEX NESTED LOOP JOIN");
+        assertThat(join(sql).counters()).containsEntry("inner_scans", 1L).doesNotContainKey("rescans");
+        assertThat(String.join(" ", DATABASE.run("EXPLAIN ANALYZE " + sql))).contains("join for 200,000 outer rows");
+
+        DATABASE.set("replanning=true");
+
+        assertThat(DATABASE.run(sql)).containsExactly(answer);
+        assertThat(join(sql).name()).doesNotStartWith("INDEX");
     }
 
     @Test

@@ -9,8 +9,10 @@ import dev.tenon.execute.join.strategy.HybridHashJoin;
 import dev.tenon.execute.join.strategy.InMemoryJoin;
 import dev.tenon.execute.join.strategy.JoinStrategy;
 import dev.tenon.execute.join.strategy.SortMergeJoin;
+import dev.tenon.execute.pipeline.MaterializedInput;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
+import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeyReader;
@@ -24,18 +26,22 @@ import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
+import dev.tenon.vector.Batch;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.LongRange;
+import dev.tenon.vector.Scratch;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The state of one join that all its tasks share. It chooses a {@link JoinStrategy} once the size of the build side is known.
  *
- * <pre>buildSink -> build -> newProbe, per probing thread -> firstPostProbe -> secondPostProbe -> release</pre>
+ * <pre>buildSink -> collect -> build -> newProbe, per probing thread -> firstPostProbe -> secondPostProbe -> release</pre>
  */
-public final class JoinState {
+public final class JoinState implements MaterializedInput {
     /** About a few splits of a table. */
     private static final int ROWS_TO_KEEP_A_THREAD_BUSY = 1 << 18;
     /** Fewer pairs than this take a nested loop only milliseconds, so they are not worth spreading over threads. */
@@ -53,7 +59,8 @@ public final class JoinState {
     private final Reservation filterMemory;
     private final boolean shared;
     private final boolean streamsToResult;
-    private @Nullable JoinStrategy strategy;
+    private @Nullable Supplier<JoinStrategy> choice;
+    private volatile @Nullable JoinStrategy strategy;
 
     /**
      * A {@code shared} join serves many buckets or lookups. Its build side is small and stays in memory, and it has no
@@ -82,8 +89,9 @@ public final class JoinState {
         return sink;
     }
 
-    /** Prepares the build side for probing, and publishes the runtime filters. */
-    public void build() {
+    /** Publishes the runtime filters. */
+    @Override
+    public List<Chunk> collect() {
         List<Chunk> chunks = sink.takeChunks();
         List<List<Chunk>> partitions = sink.isPartitioning() ? sink.partitions(chunks) : null;
         List<Chunk> all = partitions == null
@@ -92,9 +100,35 @@ public final class JoinState {
         BuildKeyReader keys = new BuildKeyReader(all, join.build().columns(), context.scheduler());
         runtimeFilters.forEach((filter, target) -> target.publish(keys, filterMemory, context));
         countBuildScan(Chunk.rows(all));
-        strategy = partitions == null
+        choice = () -> partitions == null
                 ? choose(chunks, keys)
                 : new HybridHashJoin(buildSideFactory, sink.rule().orElseThrow(), partitions, store, streamsToResult);
+        return all;
+    }
+
+    /** Prepares the collected rows for probing. */
+    public void build() {
+        strategy = requireNonNull(choice).get();
+        choice = null;
+    }
+
+    @Override
+    public boolean keepsRows() {
+        return strategy instanceof InMemoryJoin;
+    }
+
+    @Override
+    public List<Chunk> takeBack(List<Chunk> collected) {
+        if (!(strategy instanceof InMemoryJoin held)) {
+            return collected;
+        }
+        Batch rows = held.side().rows();
+        List<Chunk> chunks = new ArrayList<>();
+        Parallel.SERIAL.forRanges(
+                rows.size(),
+                context.batchSize(),
+                (from, to) -> store.addCopy(rows.slice(from, to - from, Scratch.HEAP), chunks::add));
+        return chunks;
     }
 
     public Operator newProbe() {

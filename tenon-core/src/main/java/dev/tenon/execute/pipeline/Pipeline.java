@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.OperatorProfile;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -24,6 +25,11 @@ public final class Pipeline extends PipelineEvent {
     private @Nullable End end;
     private volatile int morselCount = -1;
     private int firstMorselNumber;
+    private @Nullable PipelineMonitor monitor;
+    /** What the tasks have reported to the monitor: the output of the source and of each link, and the morsels read. */
+    private long[] reportedRows = {};
+
+    private double reportedMorsels;
 
     record Link(Supplier<? extends Operator> operators, OperatorProfile profile, boolean countsInput) {}
 
@@ -59,8 +65,44 @@ public final class Pipeline extends PipelineEvent {
         return count == 0 ? 1 : Math.max(0, (double) finishedMorsels.get() / count);
     }
 
+    /** Sets the monitor, before the pipeline starts. */
+    public void monitorBy(PipelineMonitor other) {
+        monitor = other;
+        reportedRows = new long[links.size() + 1];
+    }
+
+    public boolean endsIn(Sink sink) {
+        return requireNonNull(end).sink().equals(sink);
+    }
+
+    /** The rows that the operators with this profile have output by the last report; 0 if they are of another pipeline. */
+    public synchronized long reportedRows(OperatorProfile profile) {
+        int level = links.size();
+        while (level > 0 && !links.get(level - 1).profile().equals(profile)) {
+            level--;
+        }
+        return level > 0 || sourceProfile.equals(profile) ? reportedRows[level] : 0;
+    }
+
+    /** The largest output of the source or an operator. */
+    public synchronized long mostReportedRows() {
+        return Arrays.stream(reportedRows).max().orElse(0);
+    }
+
+    public synchronized long reportedSourceRows() {
+        return reportedRows[0];
+    }
+
+    /** The fraction of the source that had been read by the last report, parts of morsels included. */
+    public synchronized double reportedProgress() {
+        return reportedMorsels / morselCount;
+    }
+
     @Override
     void start(Scheduler scheduler) {
+        if (monitor != null && !monitor.mayStart(this)) {
+            return;
+        }
         End target = requireNonNull(end);
         long start = System.nanoTime();
         Source source = sources.get();
@@ -69,7 +111,7 @@ public final class Pipeline extends PipelineEvent {
         sourceProfile.add(Counter.OUTPUT_ROWS, 0);
         if (morselCount == 0) {
             links.forEach(link -> link.profile().add(Counter.OUTPUT_ROWS, 0));
-            finish(scheduler);
+            finishUnlessAbandoned(scheduler);
             return;
         }
         firstMorselNumber = target.morselNumbers().getAndAdd(morselCount);
@@ -108,6 +150,25 @@ public final class Pipeline extends PipelineEvent {
     void taskFinished(Scheduler scheduler) {
         if (unfinishedTasks.decrementAndGet() == 0) {
             finishedMorsels.set(morselCount);
+            finishUnlessAbandoned(scheduler);
+        }
+    }
+
+    boolean isMonitored() {
+        return monitor != null;
+    }
+
+    /** Adds what a task has done since its last report, and tells whether it may go on. */
+    boolean report(long[] rows, double morsels) {
+        synchronized (this) {
+            Arrays.setAll(reportedRows, level -> reportedRows[level] + rows[level]);
+            reportedMorsels += morsels;
+        }
+        return requireNonNull(monitor).mayProceed(this);
+    }
+
+    private void finishUnlessAbandoned(Scheduler scheduler) {
+        if (monitor == null || monitor.mayFinish()) {
             finish(scheduler);
         }
     }

@@ -2,6 +2,7 @@ package dev.tenon.execute.pipeline;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 
@@ -27,6 +28,11 @@ public abstract class PipelineEvent {
             event.dependents.add(this);
             pendingDependencies.incrementAndGet();
         }
+    }
+
+    /** The events that wait for this one. */
+    public final List<PipelineEvent> dependents() {
+        return Collections.unmodifiableList(dependents);
     }
 
     /** Begins the work, which must end in one call of {@link #finish}. */

@@ -5,6 +5,7 @@ import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 
@@ -20,6 +21,8 @@ final class PipelineTask implements Runnable, AutoCloseable {
 
     /** One per batch of output: enough to finish a probe batch of any join whose fan-out is too low to be replayed. */
     private static final int MAX_DETACH_ATTEMPTS = 128;
+    /** A report takes a lock, and this many steps are a dozen batches or more. */
+    private static final int STEPS_PER_REPORT = 64;
 
     private final Pipeline pipeline;
     private final Scheduler scheduler;
@@ -31,6 +34,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private final Sink.Writer writer;
     private final List<OperatorProfile> profiles = new ArrayList<>();
     private final long[] outputRows;
+    private final long[] reportedRows;
     private final long[] nanoseconds;
     private final int sinkLevel;
     private final Runnable resume;
@@ -39,6 +43,9 @@ final class PipelineTask implements Runnable, AutoCloseable {
     private long clock;
     private boolean detached;
     private int detachAttempts;
+    private int steps;
+    /** The morsels that have been read to their end, less all that was reported. */
+    private double unreportedMorsels;
 
     PipelineTask(
             Pipeline pipeline,
@@ -61,6 +68,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
         profiles.add(end.profile());
         sinkLevel = links.size() + 1;
         outputRows = new long[sinkLevel];
+        reportedRows = new long[sinkLevel];
         nanoseconds = new long[sinkLevel + 1];
         writer = sink.newWriter();
         reader = source.newReader();
@@ -83,6 +91,9 @@ final class PipelineTask implements Runnable, AutoCloseable {
                 detached = false;
             }
             if (step() && parks()) {
+                return;
+            }
+            if (++steps % STEPS_PER_REPORT == 0 && pipeline.isMonitored() && !report()) {
                 return;
             }
             suspended = morsel == NO_MORSEL && sink.suspension() != Suspension.NONE;
@@ -123,6 +134,15 @@ final class PipelineTask implements Runnable, AutoCloseable {
 
     boolean isDetached() {
         return detached;
+    }
+
+    private boolean report() {
+        long[] added = new long[sinkLevel];
+        Arrays.setAll(added, index -> outputRows[index] - reportedRows[index]);
+        System.arraycopy(outputRows, 0, reportedRows, 0, sinkLevel);
+        double morsels = unreportedMorsels + (morsel == NO_MORSEL ? 0 : reader.morselProgress());
+        unreportedMorsels -= morsels;
+        return pipeline.report(added, morsels);
     }
 
     /** Parks if the sink says so. A task that is to detach first goes on for some batches until it can. */
@@ -195,6 +215,7 @@ final class PipelineTask implements Runnable, AutoCloseable {
         }
         writer.endMorsel(morsel);
         pipeline.morselFinished();
+        unreportedMorsels++;
         morsel = NO_MORSEL;
     }
 

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 public abstract class RangeReader implements Source.Reader {
     private final Scratch scratch = new Scratch();
     private final int batchSize;
+    private int start;
     private int next;
     private int end;
 
@@ -17,6 +18,7 @@ public abstract class RangeReader implements Source.Reader {
 
     /** Sets the rows to read: from {@code from} up to, and not including, {@code to}. */
     protected final void setRange(int from, int to) {
+        start = from;
         next = from;
         end = to;
     }
@@ -37,6 +39,11 @@ public abstract class RangeReader implements Source.Reader {
     }
 
     protected abstract Batch read(int first, int count, Scratch outputScratch);
+
+    @Override
+    public final double morselProgress() {
+        return (double) (next - start) / Math.max(1, end - start);
+    }
 
     @Override
     public final @Nullable Batch next() {

@@ -141,7 +141,8 @@ public final class ResultQueue implements Sink, Sink.Writer {
         return suspension != Suspension.NONE && !complete && isEmptyAtHead();
     }
 
-    private synchronized @Nullable Chunk awaitChunk() {
+    /** Waits until {@link #take} would not. */
+    public synchronized void await() {
         while (true) {
             scheduler.check();
             if (needsResume()) {
@@ -149,17 +150,23 @@ public final class ResultQueue implements Sink, Sink.Writer {
                 deferred.forEach(Runnable::run);
                 deferred.clear();
             }
-            Chunk chunk = isEmptyAtHead() ? null : removeHead();
-            resumeParked();
-            if (chunk != null || complete) {
-                return chunk;
+            if (!isEmptyAtHead() || complete) {
+                return;
             }
+            resumeParked();
             try {
                 wait();
             } catch (InterruptedException interrupt) {
                 throw scheduler.interrupted();
             }
         }
+    }
+
+    private synchronized @Nullable Chunk awaitChunk() {
+        await();
+        Chunk chunk = isEmptyAtHead() ? null : removeHead();
+        resumeParked();
+        return chunk;
     }
 
     private synchronized void add(int morsel, Chunk chunk) {

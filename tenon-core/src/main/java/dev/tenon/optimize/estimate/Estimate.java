@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The estimated row count and column distributions of a plan. Columns are estimated lazily, so a table is sampled only
@@ -25,9 +26,18 @@ public final class Estimate {
     private final double rows;
     private final Function<Column, Optional<ColumnEstimate>> source;
     private final Map<Column, Optional<ColumnEstimate>> columns = new HashMap<>();
+    private final EstimateAdjustments.@Nullable Provenance provenance;
 
     /** No estimate is below one row: a wrong zero would make everything above it look free. */
     Estimate(double rows, Function<Column, Optional<ColumnEstimate>> source) {
+        this(rows, source, null);
+    }
+
+    private Estimate(
+            double rows,
+            Function<Column, Optional<ColumnEstimate>> source,
+            EstimateAdjustments.@Nullable Provenance provenance) {
+        this.provenance = provenance;
         this.rows = Math.max(1, Math.min(MAX_ROWS, rows));
         this.source = source;
     }
@@ -71,12 +81,25 @@ public final class Estimate {
 
     /** The estimate for a random subset of {@code count} rows. */
     public Estimate resized(double count) {
-        return new Estimate(count, column -> find(column).map(values -> values.afterRandomFilter(rows, count / rows)));
+        return derive(count, column -> find(column).map(values -> values.afterRandomFilter(rows, count / rows)));
     }
 
     /** The same distinct values, with the row count multiplied. */
     public Estimate scaled(double factor) {
-        return factor == 1 ? this : new Estimate(rows * factor, this::find);
+        return factor == 1 ? this : derive(rows * factor, this::find);
+    }
+
+    /** The estimate of a node whose one input has this estimate. */
+    Estimate derive(double count, Function<Column, Optional<ColumnEstimate>> ofColumn) {
+        return new Estimate(count, ofColumn, provenance);
+    }
+
+    Estimate from(EstimateAdjustments.@Nullable Provenance other) {
+        return other == null ? this : new Estimate(rows, this::find, other);
+    }
+
+    EstimateAdjustments.@Nullable Provenance provenance() {
+        return provenance;
     }
 
     /** The column's estimate; empty if the plan does not produce it or nothing is known of it. */

@@ -36,20 +36,20 @@ public final class Estimates {
     }
 
     static Estimate filter(Estimate input, List<Expression> conditions, double share) {
-        return new Estimate(
+        return input.derive(
                 input.rows() * share,
                 column -> input.find(column).map(known -> Selectivity.restrict(column, conditions, input, share)));
     }
 
     public static Estimate project(Estimate input, List<Assignment> assignments) {
         Map<Column, Expression> definitions = Nodes.definitions(assignments);
-        return new Estimate(
+        return input.derive(
                 input.rows(),
                 column -> Optional.ofNullable(definitions.get(column)).map(input::of));
     }
 
     public static Estimate aggregate(Estimate input, List<Column> keys) {
-        return new Estimate(
+        return input.derive(
                 input.combinations(keys),
                 column -> keys.contains(column) ? input.find(column).map(ColumnEstimate::grouped) : Optional.empty());
     }
@@ -57,7 +57,7 @@ public final class Estimates {
     /** A ranking function has as many distinct values as a partition has rows. */
     public static Estimate window(Estimate input, List<Column> partition, List<WindowCall> calls) {
         List<Column> ranks = Lists.map(Lists.filter(calls, WindowCall.Ranking.class::isInstance), WindowCall::column);
-        return new Estimate(input.rows(), column -> {
+        return input.derive(input.rows(), column -> {
             if (!ranks.contains(column)) {
                 return input.find(column);
             }
@@ -73,20 +73,33 @@ public final class Estimates {
         return input.resized(Math.min((double) count, Math.max(1, input.rows() - (double) offset)));
     }
 
+    /** A node of which only the number of rows is known. The columns of its inputs keep their values. */
+    public static Estimate over(List<Estimate> inputs, double rows) {
+        return new Estimate(
+                        rows,
+                        column -> inputs.stream()
+                                .flatMap(input -> input.find(column).stream())
+                                .findFirst())
+                .from(EstimateAdjustments.combined(inputs));
+    }
+
     /** For inputs that already have the union's columns. Their values are assumed to overlap. */
     public static Estimate union(List<Estimate> inputs) {
         return new Estimate(
-                inputs.stream().mapToDouble(Estimate::rows).sum(),
-                column -> inputs.stream()
-                        .flatMap(input -> input.find(column).stream())
-                        .reduce((one, other) -> new ColumnEstimate(
-                                Math.min(one.distinct() + other.distinct(), Math.max(one.domain(), other.domain())),
-                                Math.max(one.domain(), other.domain()),
-                                (one.nullShare() + other.nullShare()) / 2,
-                                Math.min(one.min(), other.min()),
-                                Math.max(one.max(), other.max()),
-                                List.of(),
-                                List.of(),
-                                Lists.concat(one.samples(), other.samples()))));
+                        inputs.stream().mapToDouble(Estimate::rows).sum(),
+                        column -> inputs.stream()
+                                .flatMap(input -> input.find(column).stream())
+                                .reduce((one, other) -> new ColumnEstimate(
+                                        Math.min(
+                                                one.distinct() + other.distinct(),
+                                                Math.max(one.domain(), other.domain())),
+                                        Math.max(one.domain(), other.domain()),
+                                        (one.nullShare() + other.nullShare()) / 2,
+                                        Math.min(one.min(), other.min()),
+                                        Math.max(one.max(), other.max()),
+                                        List.of(),
+                                        List.of(),
+                                        Lists.concat(one.samples(), other.samples()))))
+                .from(EstimateAdjustments.combined(inputs));
     }
 }

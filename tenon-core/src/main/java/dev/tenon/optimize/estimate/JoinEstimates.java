@@ -39,7 +39,9 @@ public final class JoinEstimates {
         if (!kind.outputsLeft()) {
             return of(kind.mirrored().orElseThrow(), right, left, Lists.map(keys, EquiCondition::mirrored), residual);
         }
-        return kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
+        Estimate estimate =
+                kind == JoinKind.MARK ? left : new JoinEstimates(left, right, keys, residual).estimate(kind);
+        return EstimateAdjustments.ofJoin(estimate, kind, left, right);
     }
 
     private Estimate estimate(JoinKind kind) {

@@ -3,6 +3,7 @@ package dev.tenon.optimize.estimate;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.source.GivenRows;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
@@ -17,6 +18,7 @@ import dev.tenon.expression.ScratchLimit;
 import dev.tenon.expression.Selector;
 import dev.tenon.function.Environment;
 import dev.tenon.plan.Lists;
+import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
@@ -70,13 +72,29 @@ public final class ScanEstimates {
      * @param fields the field of each column that is output or filtered
      */
     public static Estimate of(
-            TableSource table,
+            LogicalScan scan,
             TableSource left,
             Map<Column, Integer> fields,
             List<Expression> filters,
-            Environment environment) {
-        ScanEstimates scan = new ScanEstimates(table, fields, environment);
-        return filters.isEmpty() ? scan.whole : scan.filter(left, filters);
+            Environment environment,
+            EstimateAdjustments adjustments) {
+        ScanEstimates table = new ScanEstimates(scan.source(), fields, environment);
+        return adjustments.ofScan(
+                filters.isEmpty() ? table.whole : table.filter(left, filters),
+                scan.alias().name(),
+                filters,
+                table.rows,
+                rows -> Estimates.filter(table.whole, filters, rows / Math.max(1, table.rows)));
+    }
+
+    /** The estimate of rows that a running query holds, from a sample of their own. It has a column for each field. */
+    public static Estimate ofFinished(GivenRows rows, List<Column> columns, Environment environment) {
+        ScanEstimates table = new ScanEstimates(
+                rows,
+                Lists.zip(columns, IntStream.range(0, columns.size()).boxed().toList()),
+                environment);
+        table.sample = new TableSample(rows);
+        return table.whole;
     }
 
     private ColumnEstimate column(Column column) {

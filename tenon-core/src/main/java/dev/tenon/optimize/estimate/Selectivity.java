@@ -15,10 +15,12 @@ import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalDouble;
 import java.util.Set;
 
 /** Estimates the selectivity of conditions from distinct counts and ranges. Columns are assumed to be independent. */
@@ -30,6 +32,7 @@ final class Selectivity {
 
     static double of(List<Expression> conditions, Estimate input) {
         Map<Column, Bounds> spans = new LinkedHashMap<>();
+        List<Comparison> inequalities = new ArrayList<>();
         double share = 1;
         for (Expression condition : conditions) {
             Optional<Column> bounded = boundedColumn(condition, input);
@@ -38,6 +41,10 @@ final class Selectivity {
                 spans.put(
                         column,
                         spans.getOrDefault(column, Bounds.of(input.of(column))).narrowed((Comparison) condition));
+            } else if (condition instanceof Comparison comparison
+                    && comparison.operator().isInequality()
+                    && !(comparison.right() instanceof Literal)) {
+                share *= ofInequality(comparison, inequalities, input);
             } else {
                 share *= of(condition, input);
             }
@@ -76,6 +83,19 @@ final class Selectivity {
                         List.of(),
                         before.samples());
         return after.afterRandomFilter(input.rows() * rowShare, rowShare > 0 ? leastShare / rowShare : 1);
+    }
+
+    /** Adds an inequality between columns to the {@code unpaired} ones, unless it makes a band with one of them. */
+    private static double ofInequality(Comparison bound, List<Comparison> unpaired, Estimate input) {
+        for (Comparison other : unpaired) {
+            OptionalDouble band = RangeShare.ofBand(other, bound, input);
+            if (band.isPresent()) {
+                unpaired.remove(other);
+                return band.getAsDouble() / UNKNOWN;
+            }
+        }
+        unpaired.add(bound);
+        return UNKNOWN;
     }
 
     private static double of(Expression condition, Estimate input) {

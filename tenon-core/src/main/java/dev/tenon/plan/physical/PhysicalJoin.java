@@ -78,6 +78,11 @@ public record PhysicalJoin(
                 rows);
     }
 
+    public PhysicalJoin withAlgorithm(JoinAlgorithm other) {
+        return new PhysicalJoin(
+                other, kind, probe, build, search, residual, mark, columns, runtimeFilters, decision, placement, rows);
+    }
+
     public boolean isColocated() {
         return placement.distribution() == JoinDistribution.COLOCATE;
     }

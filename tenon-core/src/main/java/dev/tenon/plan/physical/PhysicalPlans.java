@@ -3,7 +3,9 @@ package dev.tenon.plan.physical;
 import dev.tenon.expression.Expressions;
 import dev.tenon.plan.RuntimeFilter;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /** Walks physical plans. */
 public final class PhysicalPlans {
@@ -64,6 +66,15 @@ public final class PhysicalPlans {
             return exchange.runtimeFilters();
         }
         return plan instanceof PhysicalPlan.NamedLeaf leaf ? leaf.runtimeFilters() : List.of();
+    }
+
+    /** The ids of the runtime filters that the tree applies but does not build. */
+    public static Set<Integer> filtersFromOutside(PhysicalPlan plan) {
+        List<PhysicalPlan> nodes = nodes(plan);
+        Set<Integer> ids = new HashSet<>();
+        nodes.forEach(node -> filtersUsed(node).forEach(filter -> ids.add(filter.id())));
+        nodes.forEach(node -> filtersMade(node).forEach(filter -> ids.remove(filter.id())));
+        return ids;
     }
 
     /** Whether the node itself calls no volatile function. */

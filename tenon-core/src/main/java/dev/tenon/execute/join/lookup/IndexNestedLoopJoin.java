@@ -4,9 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Partitioning;
 import dev.tenon.catalog.source.PartitionedSource;
-import dev.tenon.catalog.source.Split;
 import dev.tenon.execute.join.probe.BuildSideFactory;
 import dev.tenon.execute.join.strategy.BlockNestedLoopJoin;
+import dev.tenon.execute.pipeline.MaterializedInput;
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.RandomAccessRows;
@@ -21,6 +21,8 @@ import dev.tenon.profile.Counter;
 import dev.tenon.setting.Setting;
 import dev.tenon.spill.Chunk;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
@@ -36,27 +38,20 @@ import org.jspecify.annotations.Nullable;
  *     output the outer rows that depend on all matches, such as the unmatched rows of a left join
  * </pre>
  *
- * So every kind of join is batched alike. If the outer rows turn out to be far too many for lookups, the blocks grow
- * to what memory allows, and each scans the table.
+ * So every kind of join is batched alike. If the outer rows turn out to be far too many for lookups, it gives no rows,
+ * and leaves them to a hash join.
  */
-public final class IndexNestedLoopJoin implements Source {
+public final class IndexNestedLoopJoin implements Source, MaterializedInput {
     final BuildSideFactory buildSideFactory;
     final InnerSide inner;
     final IndexProbe lookup;
     final Set<Integer> probedPartitions = ConcurrentHashMap.newKeySet();
     private final RowCollector collector;
+    private List<Chunk> chunks = List.of();
     private @Nullable Work work;
 
-    /**
-     * The plan of execution, fixed once the outer rows are counted. {@code scanned} has the table's splits if it is
-     * scanned instead of looked up.
-     */
-    record Work(
-            RandomAccessRows outer,
-            int blockRows,
-            TableScan scan,
-            KeyRangeFinder finder,
-            @Nullable List<? extends Split> scanned) {}
+    /** The plan of execution, fixed once the outer rows are counted. */
+    record Work(RandomAccessRows outer, int blockRows, TableScan scan, KeyRangeFinder finder) {}
 
     public IndexNestedLoopJoin(PhysicalJoin join, InnerSide inner, OperatorContext context) {
         this.buildSideFactory = new BuildSideFactory(join, context);
@@ -70,21 +65,31 @@ public final class IndexNestedLoopJoin implements Source {
     }
 
     @Override
+    public List<Chunk> collect() {
+        chunks = collector.takeChunks();
+        return chunks;
+    }
+
+    /** The collected outer rows, if they are too many to look up. They stay this join's until it is finished. */
+    public Optional<List<Chunk>> excessRows() {
+        return Optional.of(chunks).filter(rows -> Chunk.rows(rows) > lookup.maxOuterRows());
+    }
+
+    @Override
     public int morselCount() {
+        if (excessRows().isPresent()) {
+            return 0;
+        }
         OperatorContext context = buildSideFactory.context();
-        List<Chunk> chunks = collector.takeChunks();
         RandomAccessRows outer = buildSideFactory.probeRows(chunks);
-        boolean scans = outer.size() > lookup.maxOuterRows();
-        long wanted = scans
-                ? Morsels.count(outer.size(), context.scheduler().threads())
-                : context.settings().get(Setting.RESCAN_BATCH_SIZE);
+        long wanted = context.settings().get(Setting.RESCAN_BATCH_SIZE);
         long blockBytes = BlockNestedLoopJoin.partBytes(buildSideFactory);
         long fitting = blockBytes / (1 + Chunk.bytes(chunks) / Math.max(1, outer.size()));
         wanted = BuildSideFactory.rowsWithin(chunks, blockBytes, Math.min(wanted, fitting));
-        TableScan scan = inner.scan().get();
+        TableScan scan = inner.scans().apply(Map.of());
         KeyRangeFinder finder =
                 new KeyRangeFinder(lookup, buildSideFactory.join().probe().columns(), scan.source(), context);
-        work = new Work(outer, evenly(outer.size(), wanted), scan, finder, scans ? scan.splits() : null);
+        work = new Work(outer, evenly(outer.size(), wanted), scan, finder);
         Stream.of(
                         Counter.RESCANS,
                         Counter.INDEX_PROBES,
@@ -107,9 +112,8 @@ public final class IndexNestedLoopJoin implements Source {
 
     /** Frees the outer rows, once all have been joined. */
     public void finish() {
-        Work done = requireNonNull(work);
-        done.outer().release();
-        if (done.scanned() == null && done.scan().source() instanceof PartitionedSource table) {
+        chunks.forEach(Chunk::free);
+        if (work != null && work.scan().source() instanceof PartitionedSource table) {
             Partitioning partitioning = table.layout().partitioning();
             buildSideFactory
                     .context()

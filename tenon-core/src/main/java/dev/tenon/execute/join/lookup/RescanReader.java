@@ -94,13 +94,8 @@ final class RescanReader implements Source.Reader {
                     outer.slice(row, Math.min(context.batchSize(), outer.size() - row), perBlock), perBlock));
         }
         pass = KeyRangeFinder.Pass.EQUAL;
-        if (work.scanned() == null) {
-            passes.addAll(work.finder().passes());
-        } else {
-            unfetched.addAll(work.scanned());
-            helpers = 1;
-        }
-        context.profile().add(work.scanned() == null ? Counter.RESCANS : Counter.INNER_SCANS, 1);
+        passes.addAll(work.finder().passes());
+        context.profile().add(Counter.RESCANS, 1);
         loadBuildBlock();
     }
 
@@ -261,8 +256,7 @@ final class RescanReader implements Source.Reader {
 
     private List<Batch> fetch() {
         while (fetchers.size() < helpers) {
-            fetchers.add(new InnerFetcher(
-                    join.inner, work.scan().newReader(work.scanned() == null ? join.lookup.index() : null), context));
+            fetchers.add(new InnerFetcher(join.inner, work.scan().newReader(join.lookup.index()), context));
         }
         long rows = Math.max(MIN_BUILD_BLOCK_ROWS, 4L * outer.size()) / helpers;
         // Half is left for the build block's hash table.
