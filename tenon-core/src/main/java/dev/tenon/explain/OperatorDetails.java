@@ -18,6 +18,7 @@ import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKey.NullRule;
+import dev.tenon.plan.JoinPattern;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.Mark;
@@ -193,6 +194,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         details.put("keys of any", ors(Lists.filter(join.search().alternatives(), arms -> arms.size() > 1)));
         details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", bounds(join.search()));
         details.put("merges", each(join.search().merges(), this::aggregate));
+        details.put("patterns", each(patterns(join.search()), this::text));
         details.put("residual", each(conjuncts(join.residual()), this::text));
         details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
         details.put("distribution", join.placement().notes());
@@ -263,12 +265,21 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         return arms.size() == 1 ? arms.get(0) : each(arms, or -> String.join(" OR ", or));
     }
 
+    private static List<Expression> patterns(JoinSearch search) {
+        return search.alternatives().stream()
+                .filter(arms -> arms.size() == 1)
+                .flatMap(arms -> arms.get(0).patterns().stream())
+                .map(JoinPattern::condition)
+                .toList();
+    }
+
     private List<String> bounds(JoinSearch search) {
         Stream<Expression> sorted = search.inequalities().stream()
                 .map(bound -> new Comparison(bound.operator(), bound.probe(), bound.build()));
         Stream<Expression> plain = search.alternatives().stream()
                 .filter(arms -> arms.size() == 1)
-                .flatMap(arms -> conjuncts(arms.get(0).condition()).stream());
+                .flatMap(arms -> conjuncts(arms.get(0).condition()).stream())
+                .filter(conjunct -> !patterns(search).contains(conjunct));
         return Stream.concat(sorted, plain).map(this::text).toList();
     }
 

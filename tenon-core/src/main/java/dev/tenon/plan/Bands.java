@@ -9,7 +9,19 @@ public final class Bands {
     /** Further inequalities are tested on each pair. */
     private static final int MAX_INEQUALITIES = 2;
 
+    /** A box has up to four bands. Its index counts pairs by every combination of its bounds. */
+    private static final int MAX_BOX_BOUNDS = 8;
+
     private Bands() {}
+
+    /** The bounds of a box, which is at least two bands or overlaps; empty if there are fewer. */
+    public static List<Comparison> box(List<Comparison> bounds) {
+        List<Comparison> sides =
+                bounds.stream().distinct().limit(MAX_BOX_BOUNDS).toList();
+        int upper =
+                Lists.filter(sides, bound -> bound.operator().isUpperBound()).size();
+        return upper > 1 && sides.size() - upper > 1 ? sides : List.of();
+    }
 
     /** A band or overlap if there is one, since it leaves far fewer pairs than any two other inequalities. */
     public static List<Comparison> narrowest(List<Comparison> bounds) {

@@ -19,13 +19,18 @@ import java.util.function.UnaryOperator;
  * @param buildGuard a condition on the build row alone, or TRUE
  * @param comparisons equalities and inequalities, each with the probe side's operand on the left
  */
-public record JoinArm(Expression probeGuard, Expression buildGuard, List<Comparison> comparisons)
+public record JoinArm(
+        Expression probeGuard, Expression buildGuard, List<Comparison> comparisons, List<JoinPattern> patterns)
         implements Serializable {
     /** The arm that holds for every pair. */
-    public static final JoinArm ALWAYS = new JoinArm(Literal.TRUE, Literal.TRUE, List.of());
+    public static final JoinArm ALWAYS = new JoinArm(Literal.TRUE, Literal.TRUE, List.of(), List.of());
 
     public static JoinArm of(Comparison comparison) {
-        return new JoinArm(Literal.TRUE, Literal.TRUE, List.of(comparison));
+        return new JoinArm(Literal.TRUE, Literal.TRUE, List.of(comparison), List.of());
+    }
+
+    public static JoinArm of(JoinPattern pattern) {
+        return new JoinArm(Literal.TRUE, Literal.TRUE, List.of(), List.of(pattern));
     }
 
     /** The number of ways to pick one arm from each OR. */
@@ -61,16 +66,18 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
     }
 
     public JoinArm withGuards(Expression ofProbe, Expression ofBuild) {
-        return new JoinArm(ofProbe, ofBuild, comparisons);
+        return new JoinArm(ofProbe, ofBuild, comparisons, patterns);
     }
 
     public JoinArm withoutEqualities() {
-        return new JoinArm(probeGuard, buildGuard, inequalities());
+        return new JoinArm(probeGuard, buildGuard, inequalities(), patterns);
     }
 
     /** The guard and the operands that read the probe side. */
     public List<Expression> probeOperands() {
-        return Lists.concat(List.of(probeGuard), Lists.map(comparisons, Comparison::left));
+        return Lists.concat(
+                List.of(probeGuard),
+                Lists.concat(Lists.map(comparisons, Comparison::left), Lists.map(patterns, JoinPattern::probe)));
     }
 
     /** The same arm with the guard and the operands of each side replaced. */
@@ -81,14 +88,16 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
                 Lists.map(
                         comparisons,
                         each -> new Comparison(
-                                each.operator(), ofProbe.apply(each.left()), ofBuild.apply(each.right()))));
+                                each.operator(), ofProbe.apply(each.left()), ofBuild.apply(each.right()))),
+                Lists.map(patterns, each -> each.over(ofProbe.apply(each.probe()), ofBuild.apply(each.build()))));
     }
 
     public JoinArm and(JoinArm other) {
         return new JoinArm(
                 Expressions.and(List.of(probeGuard, other.probeGuard)),
                 Expressions.and(List.of(buildGuard, other.buildGuard)),
-                Lists.union(comparisons, other.comparisons));
+                Lists.union(comparisons, other.comparisons),
+                Lists.union(patterns, other.patterns));
     }
 
     /** The same arm in a join whose sides are swapped. */
@@ -96,12 +105,18 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
         return new JoinArm(
                 /* probeGuard= */ buildGuard,
                 /* buildGuard= */ probeGuard,
-                Lists.map(comparisons, Comparison::mirrored));
+                Lists.map(comparisons, Comparison::mirrored),
+                Lists.map(patterns, JoinPattern::mirrored));
     }
 
     /** Whether it relates the two rows, which guards do not. */
     public boolean comparesSides() {
-        return !comparisons.isEmpty();
+        return !comparisons.isEmpty() || !patterns.isEmpty();
+    }
+
+    /** Whether it is searched by hashing, as an equality or a pattern is. */
+    public boolean isHashed() {
+        return !equalities().isEmpty() || !patterns.isEmpty();
     }
 
     public boolean hasBuildGuard() {
@@ -125,7 +140,9 @@ public record JoinArm(Expression probeGuard, Expression buildGuard, List<Compari
     }
 
     public Expression condition() {
-        return Expressions.and(Lists.concat(List.of(probeGuard, buildGuard), comparisons));
+        return Expressions.and(Lists.concat(
+                List.of(probeGuard, buildGuard),
+                Lists.<Expression>concat(comparisons, Lists.map(patterns, JoinPattern::condition))));
     }
 
     /** A build row that satisfies an arm alone is kept out of the others. The branches of a CASE have opposite guards. */

@@ -188,6 +188,11 @@ class SolvedJoinConditionTest {
                 abs(date_diff('minute', x.ts, y.ts)) <= 1
                 abs(unix_timestamp(x.ts) - unix_timestamp(y.ts)) / 60 <= 1
                 abs(extract(epoch FROM x.ts - y.ts)) <= 60
+                abs(x.n - y.n) = 1000
+                abs(datediff(to_date(x.text), to_date(y.text))) <= 1
+                greatest(x.ts, y.ts) - least(x.ts, y.ts) <= INTERVAL '1 minute'
+                abs(x.px - y.px) <= 1 AND abs(x.py - y.py) < 1
+                sqrt(pow(x.px - y.px, 2) + pow(x.py - y.py, 2)) <= 1
                 """.lines().toList();
         List<String> forms = List.of(
                 "SELECT count(*) FROM t x LEFT JOIN t y ON %s",

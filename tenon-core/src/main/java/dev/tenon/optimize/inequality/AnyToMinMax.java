@@ -11,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.optimize.estimate.Estimate;
+import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.estimate.JoinEstimates;
 import dev.tenon.optimize.estimate.ScanEstimates;
@@ -166,11 +167,12 @@ public record AnyToMinMax(OptimizerContext context) {
         }
         return plan instanceof LogicalScan scan
                 ? Optional.of(ScanEstimates.of(
-                        scan.source(),
+                        scan,
                         scan.source(),
                         Lists.zip(scan.columns(), scan.fields()),
                         List.of(),
-                        context.environment()))
+                        context.environment(),
+                        new EstimateAdjustments(context.settings())))
                 : Optional.empty();
     }
 }

@@ -9,6 +9,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.inequality.AnyToMinMax;
 import dev.tenon.optimize.inequality.InequalityCondition;
+import dev.tenon.optimize.pattern.PatternConditions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.PlanProperties;
@@ -86,7 +87,11 @@ public final class Unnesting {
         Optional<LogicalPlan> simple = addsOneRow(join)
                 ? appendSingleRow(join.left(), join.right(), pullUp)
                         .map(rows -> Nodes.filter(rows, conjuncts(join.condition())))
-                : pullUp.pull(join.right()).map(pulled -> pulled.joinedTo(join));
+                : pullUp.pull(join.right())
+                        .map(pulled -> pulled.joinedTo(join))
+                        // Joined to its domain, the subquery can build on the outer query's patterns.
+                        .filter(joined -> !(joined instanceof LogicalJoin plain
+                                && PatternConditions.mustProbeWithPatterns(plain)));
         return simple.or(() -> forAsOf(() -> SubqueryBeforeJoin.toOuterSide(join, columns)))
                 .or(() -> join.kind().outputsRight() && !isOneRow(join.right())
                         ? asOfJoin(join.left(), join.right(), join.kind().padsRight(), join.condition())

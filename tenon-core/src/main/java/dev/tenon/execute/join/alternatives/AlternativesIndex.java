@@ -5,12 +5,15 @@ import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.execute.join.match.NestedLoopScan;
+import dev.tenon.execute.join.pattern.PatternIndex;
+import dev.tenon.execute.join.range.BoxIndex;
 import dev.tenon.execute.join.range.RangeIndex;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.Bands;
 import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.Lists;
@@ -28,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The index of a join on ORs, or on inequalities within equal keys. Each of its {@link Searches} has an index over the build
- * rows that pass its guards: a hash table, or a {@link RangeIndex} if that would leave many pairs to test. A search that no
+ * rows that pass its guards: a hash table, or an index for its pattern or its inequalities if that would leave many pairs to test. A search that no
  * build row passes costs nothing.
  */
 public final class AlternativesIndex implements JoinIndex {
@@ -112,13 +115,29 @@ public final class AlternativesIndex implements JoinIndex {
                                 .max()
                                 .orElse(0))
                         .sum();
+        int boxBounds = Bands.box(arms.stream()
+                        .flatMap(arm -> arm.inequalities().stream())
+                        .toList())
+                .size();
+        long sortedBytes = Math.max(RangeIndex.BYTES_PER_ROW, BoxIndex.bytesPerRow(boxBounds));
         long perSearch = (selects ? Integer.BYTES + VALUE_BYTES * searched : 0)
                 + (hashes ? HashIndex.MAX_BYTES_PER_ROW : 0)
-                + (sorts ? RangeIndex.BYTES_PER_ROW : 0);
+                + Math.max(hasPattern(join) ? PatternIndex.BYTES_PER_ROW : 0, sorts ? sortedBytes : 0);
         long computed = operands.columns().stream()
                 .mapToLong(column -> column.type().storage() == Storage.BYTES ? STRING_BYTES : VALUE_BYTES)
                 .sum();
         return Integer.BYTES + computed + JoinArm.combinationsPerBuildRow(alternatives) * perSearch;
+    }
+
+    /** What it takes in addition for each byte of the build rows: a copy of a computed pattern, and its trie. */
+    public static int bytesPerByte(PhysicalJoin join) {
+        return hasPattern(join) ? 1 + PatternIndex.BYTES_PER_BYTE : 0;
+    }
+
+    private static boolean hasPattern(PhysicalJoin join) {
+        return join.search().alternatives().stream()
+                .flatMap(List::stream)
+                .anyMatch(arm -> !arm.patterns().isEmpty());
     }
 
     @Override
@@ -182,13 +201,23 @@ public final class AlternativesIndex implements JoinIndex {
                                     Table.of(rows == null ? List.of() : search.buildGuards(), keys),
                                     unused -> HashIndex.of(keys, input))
                             .probedAt(Layouts.positions(Lists.map(keys, JoinKey::probe), input.probeLayout()));
-            boolean sorts =
-                    (!search.bounds().isEmpty() || isFinished != null) && (table == null || table.hasLongChain());
+            boolean sorts = (search.pattern().isPresent() || !search.bounds().isEmpty() || isFinished != null)
+                    && (table == null || table.hasLongChain());
             JoinIndex index = table == null ? new NestedLoopScan(input.size()) : table;
             if (sorts) {
-                index = new RangeIndex(KeyGroups.of(table, input), search.bounds(), isFinishedAmong(rows), input);
+                index = withinKeys(search, KeyGroups.of(table, input), isFinishedAmong(rows), input);
             }
             return new Part(search.probeGuards(), index, rows, Expressions.and(search.residual(sorts)));
+        }
+
+        private static JoinIndex withinKeys(
+                Search search, KeyGroups groups, @Nullable IntPredicate isFinished, IndexInput input) {
+            if (search.pattern().isPresent()) {
+                return new PatternIndex(search.pattern().get(), groups, isFinished, input);
+            }
+            return search.isBox()
+                    ? new BoxIndex(groups, search.bounds(), isFinished, input)
+                    : new RangeIndex(groups, search.bounds(), isFinished, input);
         }
 
         /** Only the columns that the index reads are gathered. */

@@ -8,8 +8,12 @@ import dev.tenon.plan.Bands;
 import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.JoinPattern;
 import dev.tenon.plan.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * What one index searches for: the AND of one arm from each OR of a join, over the columns of its {@link Operands}.
@@ -53,17 +57,40 @@ public record Search(List<Guard> probeGuards, List<Guard> buildGuards, JoinArm a
                         key.operator().isNullSafe() ? JoinKey.NullRule.MATCHES_NULL : JoinKey.NullRule.NO_MATCH));
     }
 
-    /** The inequalities that a sorted index would search by. */
+    /** The pattern that an index would search by, in preference to any inequalities. */
+    public Optional<JoinPattern> pattern() {
+        return arms.patterns().stream().min(Comparator.comparing(pattern -> !pattern.buildsPatterns()));
+    }
+
+    /** The inequalities that an index would search by: up to two, or more for a {@linkplain Bands#box box}. */
     public List<JoinInequality> bounds() {
         return Lists.map(
-                Bands.narrowest(arms.inequalities()),
+                searchedBounds(),
                 bound -> new JoinInequality((Column) bound.left(), bound.operator(), (Column) bound.right()));
     }
 
-    /** What remains to be tested on a pair that has equal keys and, if {@code isBounded}, satisfies the {@link #bounds}. */
-    public List<Expression> residual(boolean isBounded) {
-        List<Comparison> searched = isBounded ? Bands.narrowest(arms.inequalities()) : List.of();
-        return Lists.concat(Lists.filter(arms.inequalities(), bound -> !searched.contains(bound)), exclusions);
+    public boolean isBox() {
+        return !Bands.box(searchedBounds()).isEmpty();
+    }
+
+    /**
+     * What remains to be tested on a pair that has equal keys and, if {@code isSearched}, satisfies the {@link #pattern} and
+     * the {@link #bounds}.
+     */
+    public List<Expression> residual(boolean isSearched) {
+        List<Expression> residual = new ArrayList<>(arms.inequalities());
+        residual.addAll(Lists.map(arms.patterns(), JoinPattern::condition));
+        if (isSearched) {
+            residual.removeAll(searchedBounds());
+            pattern().ifPresent(searched -> residual.remove(searched.condition()));
+        }
+        return Lists.concat(residual, exclusions);
+    }
+
+    private List<Comparison> searchedBounds() {
+        List<Comparison> bounds = arms.patterns().isEmpty() ? arms.inequalities() : List.of();
+        List<Comparison> box = Bands.box(bounds);
+        return box.isEmpty() ? Bands.narrowest(bounds) : box;
     }
 
     private static List<Guard> guards(List<Guard> earlier, Expression guard, boolean wanted) {

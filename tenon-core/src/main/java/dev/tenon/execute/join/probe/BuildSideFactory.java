@@ -71,16 +71,17 @@ public record BuildSideFactory(PhysicalJoin join, OperatorContext context) {
 
     /** The most memory that the rows and their index can take. */
     public long bytesToHold(List<Chunk> chunks) {
-        return Chunk.bytes(chunks) + indexBytes(Chunk.rows(chunks));
+        return Chunk.bytes(chunks) + indexBytes(Chunk.rows(chunks), Chunk.bytes(chunks));
     }
 
-    public long indexBytes(long rows) {
+    public long indexBytes(long rows, long bytes) {
         JoinSearch search = join.search();
         return rows
-                * ((search.keys().isEmpty() ? 0 : HashIndex.MAX_BYTES_PER_ROW)
-                        + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW)
-                        + (search.merges().isEmpty() ? 0 : MergingIndex.bytesPerRow(search))
-                        + (search.alternatives().isEmpty() ? 0 : AlternativesIndex.bytesPerRow(join)));
+                        * ((search.keys().isEmpty() ? 0 : HashIndex.MAX_BYTES_PER_ROW)
+                                + (search.inequalities().isEmpty() ? 0 : RangeIndex.BYTES_PER_ROW)
+                                + (search.merges().isEmpty() ? 0 : MergingIndex.bytesPerRow(search))
+                                + (search.alternatives().isEmpty() ? 0 : AlternativesIndex.bytesPerRow(join)))
+                + bytes * AlternativesIndex.bytesPerByte(join);
     }
 
     /** Pins {@code bytes} for loading all the chunks at once, if the budget, the cap and the array limits allow it. */

@@ -79,7 +79,7 @@ record SearchJoin(PhysicalJoin whole, Searches searches, Search search) {
 
     /** Within a partition, the inequalities are again searched only if one of its keys has many rows. */
     private JoinSearch searched() {
-        if (!isPartitioned() && !search.bounds().isEmpty()) {
+        if (!isPartitioned() && !search.bounds().isEmpty() && !search.isBox()) {
             return new JoinSearch(whole.keys(), search.bounds(), List.of());
         }
         JoinArm rest = search.arms().withoutEqualities();

@@ -11,6 +11,8 @@ import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Partitioner;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.Bands;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
@@ -78,9 +80,7 @@ final class UnionJoin {
     static Optional<UnionJoin> ifCheaper(
             BuildSideFactory factory, List<Chunk> build, List<Chunk> probe, ChunkStore store, Reservation memory) {
         PhysicalJoin join = factory.join();
-        if (join.search().alternatives().stream()
-                .flatMap(List::stream)
-                .allMatch(arm -> arm.comparisons().isEmpty())) {
+        if (join.search().alternatives().stream().flatMap(List::stream).noneMatch(UnionJoin::canBeDivided)) {
             return Optional.empty();
         }
         double blocks =
@@ -90,6 +90,14 @@ final class UnionJoin {
             return Optional.empty();
         }
         return Optional.of(new UnionJoin(factory, build, probe, store, memory));
+    }
+
+    /** Whether the rows of a search by this arm can be partitioned or sorted. Those of a pattern or a box cannot. */
+    private static boolean canBeDivided(JoinArm arm) {
+        return !arm.equalities().isEmpty()
+                || (!arm.inequalities().isEmpty()
+                        && arm.patterns().isEmpty()
+                        && Bands.box(arm.inequalities()).isEmpty());
     }
 
     /** Prepares the joins, and returns the output that the matching pairs give. */

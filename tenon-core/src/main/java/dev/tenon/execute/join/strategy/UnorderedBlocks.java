@@ -28,7 +28,7 @@ final class UnorderedBlocks implements BuildBlocks {
         this.chunks = chunks;
         this.blocks = Chunks.groups(
                 chunks,
-                chunk -> chunk.bytes() + buildSideFactory.indexBytes(chunk.rows()),
+                chunk -> chunk.bytes() + buildSideFactory.indexBytes(chunk.rows(), chunk.bytes()),
                 Math.min(blockBytes, Capacity.MAX));
         this.firstRows = new int[blocks.size()];
         for (int block = 1; block < blocks.size(); block++) {

@@ -183,7 +183,10 @@ public final class AlgorithmSelection {
             return "has an equality";
         }
         return switch (chosen.algorithm()) {
-            case HASH -> "can search by each arm of an OR";
+            case HASH ->
+                chosen.alternatives().stream().allMatch(arms -> arms.size() == 1)
+                        ? "has a pattern and no equality"
+                        : "can search by each arm of an OR";
             case RANGE -> "has an inequality and no equality";
             case GRACE_HASH, SORT_MERGE, NESTED_LOOP, BLOCK_NESTED_LOOP, INDEX_NESTED_LOOP, ASOF ->
                 "no equality to hash on";

@@ -144,6 +144,7 @@ public final class CostModel {
         return cost(node.probe(), onProbe)
                 + cost(node.build(), above)
                 + search(node, probeRows, buildRows)
+                + PatternCosts.ofRescans(node, probeRows, buildRows)
                 + output(node, share);
     }
 

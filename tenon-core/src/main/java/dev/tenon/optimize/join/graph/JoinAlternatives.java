@@ -7,9 +7,11 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Or;
+import dev.tenon.optimize.pattern.PatternConditions;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.plan.Bands;
 import dev.tenon.plan.JoinArm;
+import dev.tenon.plan.JoinPattern;
 import dev.tenon.plan.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -45,8 +47,8 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
 
     /** An OR that a conjunct implies. */
     private record Factor(Expression conjunct, List<JoinArm> arms) {
-        boolean hasEquality() {
-            return arms.stream().anyMatch(arm -> !arm.equalities().isEmpty());
+        boolean isHashed() {
+            return arms.stream().anyMatch(JoinArm::isHashed);
         }
     }
 
@@ -72,7 +74,7 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
         for (Factor factor :
                 bestFirst(Lists.filter(factors, other -> other.arms().size() != 1))) {
             // A band leaves few pairs as it is, and an index can use no third inequality.
-            boolean helps = factor.hasEquality() || !Bands.isAmong(plain.inequalities());
+            boolean helps = factor.isHashed() || !Bands.isAmong(plain.inequalities());
             if (helps
                     && !factor.arms().isEmpty()
                     && JoinArm.combinations(ors) * factor.arms().size() <= MAX_COMBINATIONS) {
@@ -94,7 +96,7 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
 
     private static List<Factor> bestFirst(List<Factor> factors) {
         return factors.stream()
-                .sorted(Comparator.comparing(factor -> !factor.hasEquality()))
+                .sorted(Comparator.comparing(factor -> !factor.isHashed()))
                 .toList();
     }
 
@@ -128,7 +130,7 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
             } else if (condition instanceof Or) {
                 return ofOr(condition.children(), earlier);
             }
-            Optional<JoinArm> arm = searchable(condition);
+            Optional<JoinArm> arm = searchable(condition).or(() -> pattern(condition));
             if (arm.isPresent()) {
                 return only(arm.get()
                         .mapOperands(
@@ -149,6 +151,12 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
                     .filter(comparison -> comparison.operator() != Comparison.Operator.NOT_EQUAL
                             && comparison.operator() != Comparison.Operator.DISTINCT)
                     .map(JoinArm::of);
+        }
+
+        private Optional<JoinArm> pattern(Expression condition) {
+            Optional<JoinPattern> pattern = PatternConditions.of(condition, isProbe);
+            pattern.ifPresent(implied -> isExact &= implied.condition().equals(condition));
+            return pattern.map(JoinArm::of);
         }
 
         private List<List<JoinArm>> ofAnd(List<Expression> conjuncts, List<Expression> earlier) {

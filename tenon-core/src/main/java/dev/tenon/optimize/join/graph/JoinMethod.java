@@ -120,7 +120,7 @@ public record JoinMethod(
         }
         JoinAlternatives found = JoinAlternatives.of(condition);
         List<JoinArm> arms = found.arms();
-        boolean sorts = arms.stream().allMatch(arm -> arm.equalities().isEmpty())
+        boolean sorts = arms.stream().noneMatch(JoinArm::isHashed)
                 && arms.stream().anyMatch(arm -> !arm.inequalities().isEmpty());
         if (arms.isEmpty() || sorts != (algorithm == JoinAlgorithm.RANGE) || (sorts && isPlainRange(arms, condition))) {
             return Optional.empty();
@@ -134,6 +134,7 @@ public record JoinMethod(
         List<Comparison> plain =
                 onInequalities(condition).map(JoinMethod::inequalities).orElse(List.of());
         return arms.size() == 1
+                && Bands.box(arms.get(0).inequalities()).isEmpty()
                 && (Bands.isAmong(plain)
                         || plain.size()
                                 == Expressions.conjuncts(arms.get(0).condition())
