@@ -32,7 +32,7 @@ final class PatternCosts {
     }
 
     private static boolean probesWithPatterns(Expression part, JoinCondition condition) {
-        return part instanceof And || part instanceof Or
+        return (part instanceof And || part instanceof Or)
                 ? part.children().stream().anyMatch(operand -> probesWithPatterns(operand, condition))
                 : PatternConditions.of(part, condition.isProbe())
                         .filter(pattern -> !pattern.buildsPatterns())
