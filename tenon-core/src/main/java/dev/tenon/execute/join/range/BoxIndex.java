@@ -86,7 +86,7 @@ public final class BoxIndex implements JoinIndex {
         private final Cancellation cancellation;
         private final long[][] cuts = new long[codes.length][];
         private final long[] cutsOfRow = new long[codes.length];
-        private int[] groupStarts = {};
+        private int[] nodeStarts = {};
 
         Search(Cancellation cancellation) {
             super(true);
@@ -97,7 +97,7 @@ public final class BoxIndex implements JoinIndex {
         protected void findRanges(Batch probe) {
             scratch.reset();
             SortedGroups.Spans spans = grouped.find(probe, scratch);
-            groupStarts = spans.from();
+            nodeStarts = spans.from();
             for (int dimension = 0; dimension < cuts.length; dimension++) {
                 Bound bound = bounds.get(dimension);
                 Vector values = probe.column(bound.probePosition());
@@ -106,18 +106,23 @@ public final class BoxIndex implements JoinIndex {
             }
             buildOnce(cuts, probe.size(), cancellation);
             for (int row = 0; row < probe.size(); row++) {
-                addRange(row, groupStarts[row], spans.to()[row]);
+                tree.narrow(cutsOf(row), nodeStarts, spans.to(), row);
+                addRange(row, nodeStarts[row], spans.to()[row]);
             }
         }
 
         @Override
         protected int skip(int probeRow, int from, int end) {
+            int near = from + Math.min(NEIGHBORS, end - from);
+            int position = tree.scan(cutsOf(probeRow), from, near);
+            return position < near ? position : tree.firstAbove(cutsOfRow, near, nodeStarts[probeRow], end);
+        }
+
+        private long[] cutsOf(int probeRow) {
             for (int dimension = 0; dimension < cuts.length; dimension++) {
                 cutsOfRow[dimension] = cuts[dimension][probeRow];
             }
-            int near = from + Math.min(NEIGHBORS, end - from);
-            int position = tree.scan(cutsOfRow, from, near);
-            return position < near ? position : tree.firstAbove(cutsOfRow, near, groupStarts[probeRow], end);
+            return cutsOfRow;
         }
 
         @Override

@@ -59,6 +59,24 @@ final class KdTree {
         }
     }
 
+    /** Narrows the range of a node, {@code from[row]} to {@code to[row]}, for as long as only one half can have matches. */
+    void narrow(long[] cuts, int[] from, int[] to, int row) {
+        int low = from[row];
+        int high = to[row];
+        while (high - low > MAX_LEAF) {
+            int middle = (low + high) >>> 1;
+            boolean inFirst = mayMatch(cuts, node(middle));
+            boolean inSecond = mayMatch(cuts, node(middle) + codes.length);
+            if (inFirst && inSecond) {
+                break;
+            }
+            low = inFirst ? low : middle;
+            high = inSecond ? high : middle;
+        }
+        from[row] = low;
+        to[row] = high;
+    }
+
     /** The first position from {@code first} on in the range of a node whose codes are above the cuts, or else {@code to}. */
     int firstAbove(long[] cuts, int first, int from, int to) {
         if (to - from <= MAX_LEAF) {
@@ -81,16 +99,22 @@ final class KdTree {
 
     /** Also closes a half whose rows are all finished. Threads may race there, since a row stays finished. */
     private int firstInHalf(long[] cuts, int first, int from, int to, int half) {
-        for (int dimension = 0; dimension < cuts.length; dimension++) {
-            if (maxima[half + dimension] <= cuts[dimension]) {
-                return to;
-            }
+        if (!mayMatch(cuts, half)) {
+            return to;
         }
         int found = firstAbove(cuts, first, from, to);
         if (found == to && isFinished != null && areFinished(from, to, isFinished)) {
             maxima[half] = OrderCodes.BEFORE_ALL;
         }
         return found;
+    }
+
+    private boolean mayMatch(long[] cuts, int half) {
+        boolean mayMatch = true;
+        for (int dimension = 0; dimension < cuts.length; dimension++) {
+            mayMatch &= maxima[half + dimension] > cuts[dimension];
+        }
+        return mayMatch;
     }
 
     private boolean areFinished(int from, int to, IntPredicate test) {
