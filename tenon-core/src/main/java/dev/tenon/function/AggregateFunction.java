@@ -31,9 +31,14 @@ public enum AggregateFunction {
     CORR,
     /**
      * Internal: the partial state of the statistical functions, as a BLOB. Each of those also accepts such states in
-     * place of its arguments, and then merges them.
+     * place of its arguments, and then merges them. So does this one, given the state of a pair as both its arguments.
      */
     MOMENTS,
+    /**
+     * Internal: SUM of exact numbers, where an overflow gives a marker instead of an error, and a marker among the addends
+     * gives a marker.
+     */
+    PARTIAL_SUM,
     /** Internal: the final average from partial sums and counts. */
     MERGED_AVG,
     /**
@@ -83,7 +88,11 @@ public enum AggregateFunction {
     }
 
     public String sqlName() {
-        return this == COUNT_ROWS ? "count" : name().toLowerCase(Locale.ROOT);
+        return switch (this) {
+            case COUNT_ROWS -> "count";
+            case PARTIAL_SUM -> "sum";
+            default -> name().toLowerCase(Locale.ROOT);
+        };
     }
 
     /** The number of arguments in SQL. */
@@ -135,7 +144,7 @@ public enum AggregateFunction {
     public Type resultType(List<Type> parameters) {
         return switch (this) {
             case COUNT_ROWS, COUNT -> Type.BIGINT;
-            case SUM -> sumType(parameters.get(0));
+            case SUM, PARTIAL_SUM -> sumType(parameters.get(0));
             case AVG, MERGED_AVG -> Type.DOUBLE;
             case MOMENTS, COLLECT -> Type.BLOB;
             case STRING_AGG -> Type.VARCHAR;

@@ -9,7 +9,6 @@ import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.estimate.EstimateAdjustments;
 import dev.tenon.optimize.estimate.Estimates;
@@ -20,14 +19,12 @@ import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.IndexScans;
 import dev.tenon.optimize.limit.LimitPlanner;
+import dev.tenon.optimize.reduce.ReducingPlanner;
 import dev.tenon.optimize.rewrite.RankFilterToTopN;
-import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.optimize.tree.Rule;
-import dev.tenon.plan.AggregateCall;
-import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
@@ -68,17 +65,17 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 
 /**
  * Turns a rewritten logical plan into a physical one, with row estimates and costs. It fuses filters into scans, and
- * delegates joins to the {@link JoinPlanner} and limits to the {@link LimitPlanner}.
+ * delegates joins to the {@link ReducingPlanner} and limits to the {@link LimitPlanner}.
  */
 final class PhysicalPlanner {
     private final OptimizerContext context;
     private final JoinPlanner joins;
     private final LimitPlanner limits;
+    private final ReducingPlanner reducing;
     private final RecursionPlanner recursions;
     private final EstimateAdjustments adjustments;
     private final Map<Integer, Estimate> definitions = new HashMap<>();
@@ -88,6 +85,7 @@ final class PhysicalPlanner {
         this.context = context;
         this.joins = new JoinPlanner(context, this::plan);
         this.limits = new LimitPlanner(context, this::plan);
+        this.reducing = new ReducingPlanner(context, joins, this::plan);
         this.recursions = recursions;
     }
 
@@ -104,7 +102,7 @@ final class PhysicalPlanner {
     /** Plans a node so that it outputs at least those of its columns that are {@code needed}, in any order. */
     Subplan plan(LogicalPlan node, Set<Column> needed) {
         context.cancellation().check();
-        return joins.handles(node) ? joins.order(node, needed).plan() : node.accept(new NodePlanner(needed));
+        return reducing.plan(node, needed).orElseGet(() -> node.accept(new NodePlanner(needed)));
     }
 
     /** Plans one node that is not part of a join graph. */
@@ -181,7 +179,7 @@ final class PhysicalPlanner {
 
         @Override
         public Subplan visitAggregate(LogicalAggregate aggregate) {
-            return aggregate(aggregate);
+            return group(aggregate, inputOf(aggregate));
         }
 
         @Override
@@ -258,50 +256,6 @@ final class PhysicalPlanner {
                 new PhysicalAggregate(input.plan(), aggregate.keys(), aggregate.aggregates(), estimate.rows());
         double cost = CostModel.grouping(input.estimate().rows(), estimate.rows(), aggregate.columns());
         return new Subplan(plan, estimate, input.cost() + cost);
-    }
-
-    /** Plans an aggregation. If its input is a join tree, perhaps below a projection, it tries eager aggregation. */
-    private Subplan aggregate(LogicalAggregate aggregate) {
-        LogicalProject project = aggregate.input() instanceof LogicalProject computed
-                ? computed
-                : new LogicalProject(
-                        aggregate.input(), Lists.map(aggregate.input().columns(), Assignment::keep));
-        Set<Column> read = inputColumns(aggregate, Set.of());
-        if (!joins.handles(project.input())) {
-            return group(aggregate, plan(aggregate.input(), read));
-        }
-        LogicalProject needed = new LogicalProject(
-                project.input(), Lists.filter(project.assignments(), assignment -> read.contains(assignment.column())));
-        LogicalProject keys = new LogicalProject(
-                project.input(),
-                Lists.filter(
-                        project.assignments(), assignment -> aggregate.keys().contains(assignment.column())));
-        JoinPlanner.Ordered ordered = joins.order(project.input(), inputColumns(needed, Set.of()));
-        Map<Column, Expression> values = Nodes.definitions(project.assignments());
-        List<AggregateCall> calls = ((LogicalAggregate)
-                        NodeMapper.mapExpressions(aggregate, value -> Expressions.substitute(value, values)))
-                .aggregates();
-        List<Expression> keyValues = keys.expressions();
-        Optional<JoinPlanner.Grouped> eager = keyValues.stream().allMatch(Expressions::isDeterministic)
-                ? ordered.grouped(keyValues, calls)
-                : Optional.empty();
-        if (eager.isPresent()) {
-            return finalAggregation(aggregate, keys, eager.get());
-        }
-        return group(
-                aggregate,
-                aggregate.input() instanceof LogicalProject ? project(needed, ordered.plan()) : ordered.plan());
-    }
-
-    /** Merges the partial results of an eager aggregation. {@code keys} computes the grouping keys over the joins. */
-    private static Subplan finalAggregation(
-            LogicalAggregate aggregate, LogicalProject keys, JoinPlanner.Grouped eager) {
-        LogicalAggregate merge = new LogicalAggregate(
-                aggregate.input(), aggregate.keys(), eager.aggregates().merges());
-        Set<Column> arguments = AggregateCall.columnsReadBy(merge.aggregates());
-        Subplan groups = group(merge, project(Nodes.keeping(keys, keys.input(), arguments), eager.joins()));
-        List<Assignment> counts = eager.aggregates().counts();
-        return counts.isEmpty() ? groups : project((LogicalProject) Nodes.extend(merge, counts), groups);
     }
 
     private Subplan window(LogicalWindow window, long top, Set<Column> needed) {

@@ -12,10 +12,9 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /**
- * Splits aggregates into a partial step (the parts) and a final step (the merges), for grouping sets, eager aggregation and
+ * Splits aggregates into a partial step (the parts) and a final step (the merges), for grouping sets, unions and
  * distributed aggregation. Equal parts are computed once.
  *
  * <pre>
@@ -26,7 +25,6 @@ import java.util.function.UnaryOperator;
  */
 public final class PartialAggregates {
     private final ColumnFactory factory;
-    private final boolean keepsNames;
     private final Map<Part, AggregateCall> parts = new LinkedHashMap<>();
     private final List<AggregateCall> merges = new ArrayList<>();
     private final List<Assignment> counts = new ArrayList<>();
@@ -34,20 +32,10 @@ public final class PartialAggregates {
     private record Part(AggregateFunction function, List<Expression> arguments, Expression filter) {}
 
     public PartialAggregates(List<AggregateCall> calls, ColumnFactory factory) {
-        this(calls, factory, false);
-    }
-
-    private PartialAggregates(List<AggregateCall> calls, ColumnFactory factory, boolean keepsNames) {
         this.factory = factory;
-        this.keepsNames = keepsNames;
         for (AggregateCall call : calls) {
             merges.add(split(call));
         }
-    }
-
-    /** Splits the calls, naming each part after its aggregate instead of {@code partial_sum} or the like. */
-    public static PartialAggregates keepingNames(List<AggregateCall> calls, ColumnFactory factory) {
-        return new PartialAggregates(calls, factory, true);
     }
 
     /** A DISTINCT aggregate cannot be split, because the distinct values of two groups may overlap. */
@@ -71,11 +59,6 @@ public final class PartialAggregates {
 
     public List<Column> partColumns() {
         return parts.values().stream().map(AggregateCall::column).toList();
-    }
-
-    /** Replaces the merge of the call at this index. */
-    public void replaceMerge(int index, UnaryOperator<AggregateCall> replacement) {
-        merges.set(index, replacement.apply(merges.get(index)));
     }
 
     /** One for each call, in order. */
@@ -124,7 +107,7 @@ public final class PartialAggregates {
 
     private Column part(AggregateFunction function, List<Expression> arguments, AggregateCall call) {
         Expression filter = call.filter();
-        String name = keepsNames ? call.column().name() : "partial_" + function.sqlName();
+        String name = "partial_" + function.sqlName();
         Type type = function.resultType(arguments.stream().map(Expression::type).toList());
         return parts.computeIfAbsent(
                         new Part(function, arguments, filter),

@@ -8,6 +8,7 @@ import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.Lists;
+import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -28,8 +29,13 @@ import java.util.stream.Stream;
  * hot keys; {@code probe} and {@code build} are always the sides as planned.
  */
 public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Side probe, Side build, MeasuredRun run) {
-    /** One input of the join. {@code keys} correspond by position to those of the other side. */
-    public record Side(PhysicalPlan plan, List<Column> keys, long rows) {
+    /**
+     * One input of the join. {@code keys} correspond by position to those of the other side.
+     *
+     * @param groupings the executed aggregations right below the join, which hash a key in its place
+     * @param keyedRows the rows before those
+     */
+    public record Side(PhysicalPlan plan, List<Column> keys, long rows, List<PhysicalPlan> groupings, long keyedRows) {
         /** The sorted aliases of the tables in this input. */
         public List<String> tables() {
             return MeasuredJoin.tables(plan);
@@ -132,13 +138,24 @@ public record MeasuredJoin(PhysicalJoin planned, List<PhysicalJoin> executed, Si
     }
 
     private static Side side(PhysicalJoin planned, boolean isProbe, List<PhysicalJoin> executed, MeasuredRun run) {
-        long rows = executed.stream()
-                .mapToLong(join -> run.rows(isProbe == isMirrored(planned, join) ? join.build() : join.probe()))
-                .sum();
+        List<PhysicalPlan> inputs =
+                Lists.map(executed, join -> isProbe == isMirrored(planned, join) ? join.build() : join.probe());
+        long rows = inputs.stream().mapToLong(run::rows).sum();
+        List<PhysicalPlan> groupings = groupings(inputs.get(0)).toList();
         return new Side(
                 isProbe ? planned.probe() : planned.build(),
                 Lists.map(planned.keys(), isProbe ? JoinKey::probe : JoinKey::build),
-                rows);
+                rows,
+                groupings,
+                groupings.stream()
+                        .mapToLong(node -> run.rows(node.inputs().get(0)))
+                        .reduce(rows, Math::max));
+    }
+
+    private static Stream<PhysicalPlan> groupings(PhysicalPlan node) {
+        Stream<PhysicalPlan> below =
+                node.inputs().size() == 1 ? groupings(node.inputs().get(0)) : Stream.empty();
+        return node instanceof PhysicalAggregate ? Stream.concat(Stream.of(node), below) : below;
     }
 
     private static boolean isMirrored(PhysicalJoin planned, PhysicalJoin executed) {

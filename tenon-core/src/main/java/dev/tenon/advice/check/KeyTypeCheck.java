@@ -99,7 +99,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
     private Optional<Finding> conversion(TracedKey key) {
         long converted = key.operands().stream()
                 .filter(operand -> !operand.bare())
-                .mapToLong(operand -> operand.side().rows())
+                .mapToLong(operand -> operand.side().keyedRows())
                 .sum();
         if (!analysis.isSignificant(key.rows())) {
             return Optional.empty();

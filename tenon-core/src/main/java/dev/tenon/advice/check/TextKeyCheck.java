@@ -31,7 +31,7 @@ record TextKeyCheck(QueryAnalysis analysis) {
             return Optional.empty();
         }
         ScannedColumn most =
-                (key.probe().side().rows() >= key.build().side().rows() ? key.probe() : key.build()).origin();
+                (key.probe().side().keyedRows() >= key.build().side().keyedRows() ? key.probe() : key.build()).origin();
         double length = analysis.diagnostics().averageLength(most.fullScan(), most.column());
         String evidence = Finding.sentence(
                 "%s = %s hashes and compares %s strings of %s characters on average.",

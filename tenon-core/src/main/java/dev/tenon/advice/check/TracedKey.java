@@ -57,12 +57,13 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
     }
 
     long rows() {
-        return probe.side().rows() + build.side().rows();
+        return probe.side().keyedRows() + build.side().keyedRows();
     }
 
-    /** The share of the time spent in the join and in the projections that compute this key. */
+    /** The share of the time spent in the join, and in the operators that compute this key or group by it. */
     double timeShare() {
         List<PhysicalPlan> nodes = new ArrayList<>(join.executed());
+        operands().forEach(operand -> nodes.addAll(operand.side().groupings()));
         for (PhysicalProject node : PhysicalPlans.nodes(join.run().plan(), PhysicalProject.class)) {
             boolean makesKey = node.assignments().stream()
                     .anyMatch(assignment -> assignment.isNew()

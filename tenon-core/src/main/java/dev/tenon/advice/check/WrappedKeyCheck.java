@@ -27,7 +27,7 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
         List<TracedKey.Operand> costly = Lists.filter(
                 key.operands(),
                 operand -> !operand.bare()
-                        && analysis.isSignificant(operand.side().rows())
+                        && analysis.isSignificant(operand.side().keyedRows())
                         && (!isArithmetic(operand.value())
                                 || (operand.side().rows()
                                                 > SELECTIVE * key.join().rows()
@@ -47,7 +47,7 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
                 "%s computes %s for %s rows, where no index or runtime filter can work, and gives %s.",
                 key.join(),
                 String.join(" and ", Lists.map(wrappedColumns, FunctionOfColumn::text)),
-                costly.stream().mapToLong(operand -> operand.side().rows()).sum(),
+                costly.stream().mapToLong(operand -> operand.side().keyedRows()).sum(),
                 key.join().rows()));
         for (FunctionOfColumn wrapped : wrappedColumns) {
             if (wrapped.changesNothing()) {

@@ -3,6 +3,7 @@ package dev.tenon.execute.aggregate;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Type;
@@ -36,6 +37,7 @@ public final class AggregateLayout {
         ROWS,
         NULLS,
         SUM,
+        PARTIAL_SUM,
         LEAST,
         GREATEST,
         MOMENTS,
@@ -105,6 +107,7 @@ public final class AggregateLayout {
         return switch (call.function()) {
             case COUNT_ROWS, COUNT -> count(argument);
             case SUM -> sum(argument);
+            case PARTIAL_SUM -> state(part(Kind.PARTIAL_SUM, argument));
             case AVG -> average(argument, count(argument));
             case MERGED_AVG -> average(argument, sum(values.get(1)));
             case MOMENTS -> state(part(values.size() == 2 ? Kind.PAIR_MOMENTS : Kind.MOMENTS, values));
@@ -166,7 +169,7 @@ public final class AggregateLayout {
             Vector counts = count.finish(states, scratch);
             double[] averages = scratch.doubles(states.size());
             for (int group = 0; group < states.size(); group++) {
-                averages[group] = toDouble(sums, group) / (toDouble(counts, group) * unit);
+                averages[group] = PartialSumArithmetic.average(sums, counts, group, unit);
             }
             return new DoubleVector(states.size(), averages, sums.nulls());
         };
@@ -186,7 +189,7 @@ public final class AggregateLayout {
         return switch (part.kind()) {
             case ROWS, NULLS -> Type.BIGINT;
             case MOMENTS, PAIR_MOMENTS, COLLECTED -> Type.BLOB;
-            case SUM ->
+            case SUM, PARTIAL_SUM ->
                 AggregateFunction.SUM.resultType(
                         List.of(arguments.get(part.argument()).type()));
             case LEAST, GREATEST -> arguments.get(part.argument()).type();
@@ -204,8 +207,8 @@ public final class AggregateLayout {
         if (part.kind() == Kind.COLLECTED) {
             return new ValueListAccumulator(type);
         }
-        if (part.kind() == Kind.SUM) {
-            return type.isFloatingPoint() ? new DoubleSum() : new ExactSum();
+        if (part.kind() == Kind.SUM || part.kind() == Kind.PARTIAL_SUM) {
+            return type.isFloatingPoint() ? new DoubleSum() : new ExactSum(part.kind() == Kind.PARTIAL_SUM);
         }
         boolean greatest = part.kind() == Kind.GREATEST;
         return switch (type.storage()) {
@@ -215,17 +218,10 @@ public final class AggregateLayout {
         };
     }
 
-    private static double toDouble(Vector sums, int row) {
-        if (sums instanceof WideVector wide) {
-            return Int128.toDouble(wide.high()[row], wide.low()[row]);
-        }
-        return sums instanceof LongVector longs ? (double) longs.values()[row] : ((DoubleVector) sums).values()[row];
-    }
-
     private static void checkDigits(WideVector sums) {
         for (int row = 0; row < sums.size(); row++) {
             if (Int128.toBigInteger(sums.high()[row], sums.low()[row]).abs().compareTo(DECIMAL_LIMIT) >= 0) {
-                throw ExactSum.overflow();
+                throw PartialSumArithmetic.sumOverflow();
             }
         }
     }

@@ -1,7 +1,8 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
+import static dev.tenon.function.arithmetic.PartialSumArithmetic.OVERFLOW;
+
+import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
@@ -18,13 +19,15 @@ import org.jspecify.annotations.Nullable;
  * until then.
  */
 final class ExactSum implements Accumulator {
+    private final boolean marksOverflow;
     private final GroupNullFlags nullFlags = new GroupNullFlags();
     private final Scratch scratch = new Scratch();
     private long[] sums = {};
     private long @Nullable [] wraps;
 
-    static TenonException overflow() {
-        return new TenonException(ErrorCode.OUT_OF_RANGE, "Overflow in sum: the total has more than 38 digits");
+    /** With {@code marksOverflow}, a sum that overflows becomes the marker of {@link PartialSumArithmetic}. */
+    ExactSum(boolean marksOverflow) {
+        this.marksOverflow = marksOverflow;
     }
 
     @Override
@@ -88,6 +91,7 @@ final class ExactSum implements Accumulator {
         long[] high = Rows.gather(wraps, groups, count, outputScratch);
         for (int i = 0; i < count; i++) {
             high[i] = checkedSum(high[i], low[i] >> 63);
+            low[i] = marksOverflow && high[i] == OVERFLOW ? 0 : low[i];
         }
         return new WideVector(count, high, low, nulls).narrowed();
     }
@@ -139,10 +143,13 @@ final class ExactSum implements Accumulator {
         }
     }
 
-    private static long checkedSum(long left, long right) {
+    private long checkedSum(long left, long right) {
         long sum = left + right;
-        if (((left ^ sum) & (right ^ sum)) < 0) {
-            throw overflow();
+        boolean overflows = ((left ^ sum) & (right ^ sum)) < 0;
+        if (marksOverflow) {
+            return overflows || left == OVERFLOW || right == OVERFLOW ? OVERFLOW : sum;
+        } else if (overflows) {
+            throw PartialSumArithmetic.sumOverflow();
         }
         return sum;
     }

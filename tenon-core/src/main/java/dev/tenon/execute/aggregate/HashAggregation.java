@@ -17,6 +17,8 @@ import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import java.io.Reader;
+import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -34,6 +36,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>As a source: each partition is a morsel, merged in a fresh table and read out. One whose groups outgrow the
  *       thread's share of memory is partitioned again.
  * </ol>
+ *
+ * The rows whose key is in a dense range bypass both, through a {@link PerfectHashAggregation}.
  */
 public final class HashAggregation implements Sink, Source {
     /** Past this size a table's lookups miss the cache, and it is cheaper to start another and merge later. */
@@ -67,6 +71,7 @@ public final class HashAggregation implements Sink, Source {
     /** Duplicates may be far apart, so a trial this short counts only if the optimizer expects no duplicates either. */
     private static final int TRIAL_ROWS = 1 << 13;
 
+    private final PhysicalAggregate aggregate;
     private final boolean expectsNoRepeats;
     private final long tableBytes;
     private final int partitionCount;
@@ -83,6 +88,14 @@ public final class HashAggregation implements Sink, Source {
     /** Created at the first flush, since the encoding of the keys depends on their vectors. */
     private @Nullable Partitioned partitioned;
 
+    /** Decided at the first batch, for all threads. */
+    private @Nullable PerfectHashAggregation perfectHash;
+
+    private boolean hasSeenKeys;
+
+    /** The finished groups of {@link #perfectHash}: the morsels after the partitions. */
+    private List<List<Chunk>> finished = List.of();
+
     private record Partitioned(KeyBundle bundle, Partitioner rows) {}
 
     /**
@@ -92,6 +105,7 @@ public final class HashAggregation implements Sink, Source {
     private record Part(List<Chunk> chunks, int levels) {}
 
     public HashAggregation(PhysicalAggregate aggregate, OperatorContext context) {
+        this.aggregate = aggregate;
         this.expectsNoRepeats =
                 aggregate.rows() > MAX_GROUPS_PER_ROW * aggregate.input().rows();
         boolean reuses = aggregate.input().rows()
@@ -129,12 +143,22 @@ public final class HashAggregation implements Sink, Source {
             }
             partitions = target.rows().partitions();
         }
-        return partitions.size();
+        finished = perfectHash == null ? List.of() : perfectHash.finish(store);
+        return partitions.size() + finished.size();
     }
 
     @Override
     public Reader newReader() {
         return new Merge(partitioned == null ? KeyBundle.none(keyTypes) : partitioned.bundle());
+    }
+
+    private synchronized @Nullable PerfectHashAggregation perfectHashFor(Batch keys) {
+        if (!hasSeenKeys) {
+            hasSeenKeys = true;
+            perfectHash = PerfectHashAggregation.tryCreate(aggregate, aggregateLayout, keys, context)
+                    .orElse(null);
+        }
+        return perfectHash;
     }
 
     private synchronized Partitioned partitionedFor(GroupTable first) {
@@ -168,6 +192,9 @@ public final class HashAggregation implements Sink, Source {
         private final Scratch scratch = new Scratch();
 
         private GroupTable table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
+        private final Scratch denseScratch = new Scratch();
+        private boolean hasRows;
+        private @Nullable PerfectHashAggregation dense;
         private long rowsInTable;
         private long rowsToSkip;
         private Partitioner.@Nullable Writer ungrouped;
@@ -178,6 +205,19 @@ public final class HashAggregation implements Sink, Source {
         }
 
         private void add(Batch keys, Batch values) {
+            if (!hasRows) {
+                hasRows = true;
+                dense = perfectHashFor(keys);
+            }
+            if (dense == null) {
+                hash(keys, values);
+            } else {
+                denseScratch.reset();
+                dense.add(keys, values, denseScratch, this::hash);
+            }
+        }
+
+        private void hash(Batch keys, Batch values) {
             scratch.reset();
             if (rowsToSkip > 0) {
                 rowsToSkip -= keys.size();
@@ -230,6 +270,8 @@ public final class HashAggregation implements Sink, Source {
         private final long maxBytes = Math.max(2 * context.bufferBytes(), context.threadShare() / GROWTH_FACTOR);
         private final KeyBundle bundle;
         private final List<Type> packedTypes;
+        private final Deque<Chunk> finishedChunks = new ArrayDeque<>();
+        private @Nullable Batch finishedGroups;
         private GroupTable table;
 
         Merge(KeyBundle bundle) {
@@ -241,11 +283,21 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         public void open(int morsel) {
-            parts.push(new Part(partitions.get(morsel), 1));
+            if (morsel < partitions.size()) {
+                parts.push(new Part(partitions.get(morsel), 1));
+            } else {
+                finishedChunks.addAll(finished.get(morsel - partitions.size()));
+            }
         }
 
         @Override
         protected boolean nextRange() {
+            Chunk chunk = finishedChunks.poll();
+            finishedGroups = chunk == null ? null : chunk.take();
+            if (finishedGroups != null) {
+                setRange(0, finishedGroups.size());
+                return true;
+            }
             Part part = parts.poll();
             if (part != null) {
                 try (headroom) {
@@ -257,11 +309,16 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         protected int lengthAt(int first, int most) {
-            return Math.min(most, Batch.rowsThatFit(table.size(), table.retainedBytes()));
+            return finishedGroups != null
+                    ? most
+                    : Math.min(most, Batch.rowsThatFit(table.size(), table.retainedBytes()));
         }
 
         @Override
         protected Batch read(int first, int count, Scratch outputScratch) {
+            if (finishedGroups != null) {
+                return finishedGroups.slice(first, count, outputScratch);
+            }
             int[] groups = Rows.range(first, count, outputScratch);
             return bundle.unpack(table.keys(groups, count, outputScratch), outputScratch)
                     .appendColumns(aggregateLayout.finish(table.states(groups, count, outputScratch), outputScratch));

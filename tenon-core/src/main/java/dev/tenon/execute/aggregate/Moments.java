@@ -1,14 +1,21 @@
 package dev.tenon.execute.aggregate;
 
+import static dev.tenon.function.MomentStates.COUNT;
+import static dev.tenon.function.MomentStates.MEAN_X;
+import static dev.tenon.function.MomentStates.MEAN_Y;
+import static dev.tenon.function.MomentStates.PAIR_FIELDS;
+import static dev.tenon.function.MomentStates.SINGLE_FIELDS;
+import static dev.tenon.function.MomentStates.XX;
+import static dev.tenon.function.MomentStates.XY;
+import static dev.tenon.function.MomentStates.YY;
+
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.MomentStates;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import java.lang.invoke.MethodHandles;
-import java.lang.invoke.VarHandle;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 
 /**
@@ -19,19 +26,6 @@ import java.util.Arrays;
  * no digits (Chan, Golub and LeVeque, "Updating Formulae and a Pairwise Algorithm for Computing Sample Variances").
  */
 final class Moments implements Accumulator {
-    /** A group's fields. Single values have only the first three. */
-    private static final int COUNT = 0;
-
-    private static final int MEAN_X = 1;
-    private static final int XX = 2;
-    private static final int MEAN_Y = 3;
-    private static final int YY = 4;
-    private static final int XY = 5;
-    private static final int SINGLE_FIELDS = 3;
-    private static final int PAIR_FIELDS = 6;
-    private static final VarHandle DOUBLES =
-            MethodHandles.byteArrayViewVarHandle(double[].class, ByteOrder.LITTLE_ENDIAN);
-
     private final int fields;
     private final Scratch scratch = new Scratch();
     private double[] moments = {};
@@ -65,9 +59,14 @@ final class Moments implements Accumulator {
         }
     }
 
+    /** Adds pairs of doubles, or merges the serialized states that both arguments have. */
     @Override
     public void addPairs(int[] groups, Vector first, Vector second, int count) {
-        double[] xs = ((DoubleVector) first).values();
+        if (!(first instanceof DoubleVector firsts)) {
+            add(groups, first, count);
+            return;
+        }
+        double[] xs = firsts.values();
         double[] ys = ((DoubleVector) second).values();
         double[] oneRow = new double[PAIR_FIELDS];
         oneRow[COUNT] = 1;
@@ -107,18 +106,13 @@ final class Moments implements Accumulator {
 
     @Override
     public Vector state(int[] groups, int count, Scratch outputScratch) {
-        int length = fields * Double.BYTES;
-        byte[] data = outputScratch.bytes(Capacity.checked((long) count * length));
-        int[] starts = outputScratch.ints(count);
-        int[] ends = outputScratch.ints(count);
+        BytesVector states = MomentStates.allocate(count, fields, outputScratch);
         for (int i = 0; i < count; i++) {
-            starts[i] = i * length;
-            ends[i] = starts[i] + length;
             for (int field = 0; field < fields; field++) {
-                DOUBLES.set(data, starts[i] + field * Double.BYTES, moments[groups[i] * fields + field]);
+                MomentStates.set(states, i, field, moments[groups[i] * fields + field]);
             }
         }
-        return new BytesVector(count, data, starts, ends, null);
+        return states;
     }
 
     @Override
@@ -155,7 +149,7 @@ final class Moments implements Accumulator {
 
     private static void read(BytesVector states, int row, double[] state) {
         for (int field = 0; field < state.length; field++) {
-            state[field] = (double) DOUBLES.get(states.data(), states.starts()[row] + field * Double.BYTES);
+            state[field] = MomentStates.get(states, row, field);
         }
     }
 }

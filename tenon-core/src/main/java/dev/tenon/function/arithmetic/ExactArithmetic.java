@@ -180,6 +180,11 @@ public final class ExactArithmetic implements Kernel {
     }
 
     private boolean multiply(long[] left, long[] right, int count, long[] results) {
+        return multiply(left, right, count, results, range.maxLong());
+    }
+
+    /** Returns false if the absolute value of a product may exceed {@code limit}. */
+    static boolean multiply(long[] left, long[] right, int count, long[] results, long limit) {
         long seenLeft = 0;
         long seenRight = 0;
         for (int row = 0; row < count; row++) {
@@ -189,7 +194,7 @@ public final class ExactArithmetic implements Kernel {
             seenLeft |= MagnitudeBound.of(one);
             seenRight |= MagnitudeBound.of(other);
         }
-        return MagnitudeBound.productsWithin(seenLeft, seenRight, range.maxLong());
+        return MagnitudeBound.productsWithin(seenLeft, seenRight, limit);
     }
 
     private boolean quotients(long[] left, long[] right, int count, long[] results) {

@@ -61,7 +61,10 @@ public enum Rule {
     INDEX_SCANS(Kind.OPTIONAL, "Reads a table through an index where its filters make that cheaper"),
     JOIN_ORDER(Kind.OPTIONAL, "Chooses the order and the build sides of joins by cost"),
     INDEX_JOINS(Kind.OPTIONAL, "Chooses an index nested loop join where that is cheaper"),
-    EAGER_AGGREGATION(Kind.OPTIONAL, "Aggregates partially below a join where that leaves far fewer rows"),
+    EAGER_AGGREGATION(
+            Kind.OPTIONAL,
+            "Aggregates partially below joins, or makes them semi joins, where that leaves far fewer rows"),
+    SEMI_JOIN_REDUCTION(Kind.OPTIONAL, "Removes the rows without partners before joins that multiply rows"),
     PREDICATE_TRANSFER(Kind.OPTIONAL, "Passes key filters along chains of joins before any join runs"),
     SPECULATIVE_LIMIT(Kind.OPTIONAL, "Joins only the best rows for a limit, and restarts if too few of them match"),
     LATE_MATERIALIZATION(Kind.OPTIONAL, "Fetches wide columns after a top-N or a very selective join, by row address"),
@@ -144,8 +147,8 @@ public enum Rule {
             case EXTRACT_COMMON_CONDITIONS -> SIMPLIFY_EXPRESSIONS;
             case REMOVE_UNUSED_JOIN -> PRUNE_COLUMNS;
             case MARK_TO_SEMI_JOIN, IMPLIED_PREDICATES, FILTER_SHARED_ROWS -> PREDICATE_PUSHDOWN;
-            case EAGER_AGGREGATION -> JOIN_ORDER;
             case PREDICATE_TRANSFER, LATE_MATERIALIZATION -> RUNTIME_FILTER_PLACEMENT;
+            case EAGER_AGGREGATION, SEMI_JOIN_REDUCTION -> JOIN_ORDER;
             default -> this;
         };
     }

@@ -101,7 +101,7 @@ public final class JoinGraph {
         return 1L << requireNonNull(owners.get(column));
     }
 
-    long relationsOf(Expression expression) {
+    public long relationsOf(Expression expression) {
         long set = 0;
         for (Column column : Expressions.columnsOf(expression)) {
             set |= relationOf(column);

@@ -46,7 +46,7 @@ public sealed interface JoinTree {
         HINTED
     }
 
-    /** An already planned input: one relation, or an eager aggregation of several. */
+    /** An already planned input: one relation, or an eager aggregation of several that is being costed. */
     record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
         @Override
         public Estimate estimate() {

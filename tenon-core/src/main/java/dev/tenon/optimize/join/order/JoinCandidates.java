@@ -77,6 +77,11 @@ public final class JoinCandidates {
                 : Lists.map(permitted, JoinTree.Node::hinted);
     }
 
+    /** The cheapest join of two disjoint trees; empty if joining them is illegal. */
+    public Optional<JoinTree> cheapestJoin(JoinTree one, JoinTree other) {
+        return cheapest(joins(one, other)).map(Candidate::tree);
+    }
+
     Optional<JoinTree> asHinted(JoinTree probe, JoinTree build) {
         List<JoinTree.Node> joins =
                 Lists.filter(legalJoins(probe, build), node -> node.build().relations() == build.relations());

@@ -1,0 +1,217 @@
+package dev.tenon.optimize.reduce;
+
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
+import dev.tenon.optimize.estimate.Subplan;
+import dev.tenon.optimize.join.JoinPlanner;
+import dev.tenon.optimize.join.graph.JoinGraph;
+import dev.tenon.optimize.join.graph.JoinTree;
+import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.Rule;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.Lists;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalExpand;
+import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalSetOperation;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Plans joins and the aggregations over them. It has the {@link JoinPlanner} order the joins, and where {@link
+ * EagerAggregation} or {@link SemiJoinReduction} is better than that order, has their logical plan planned instead. The joins
+ * between its aggregations are then ordered like any others, over the relations that were already planned.
+ */
+public final class ReducingPlanner {
+    /** The branches of a union are aggregated apart if one's joins make this many rows of each that they read. */
+    private static final double MIN_BRANCH_FANOUT = 4;
+
+    private final OptimizerContext context;
+    private final JoinPlanner joins;
+    private final BiFunction<LogicalPlan, Set<Column>, Subplan> planner;
+    private final IdentityHashMap<LogicalPlan, JoinPlanner.Ordered> orders = new IdentityHashMap<>();
+
+    /** The relations of the join graphs that were rewritten. */
+    private final IdentityHashMap<LogicalPlan, Subplan> relations = new IdentityHashMap<>();
+
+    /** The nodes that a rule here has made, and must not rewrite again; each with the last such rule. */
+    private final IdentityHashMap<LogicalPlan, Rule> madeBy = new IdentityHashMap<>();
+
+    /** {@code planner} plans any node so that it outputs at least those of the given columns that it has. */
+    public ReducingPlanner(
+            OptimizerContext context, JoinPlanner joins, BiFunction<LogicalPlan, Set<Column>, Subplan> planner) {
+        this.context = context;
+        this.joins = joins;
+        this.planner = planner;
+    }
+
+    /** The plan of a tree of joins, or of an aggregation that is rewritten. Empty for any other node. */
+    public Optional<Subplan> plan(LogicalPlan node, Set<Column> needed) {
+        Subplan planned = relations.get(node);
+        if (planned != null && planned.plan().columns().containsAll(Lists.filter(node.columns(), needed::contains))) {
+            return Optional.of(planned);
+        } else if (joins.handles(node)) {
+            JoinPlanner.Ordered ordered = order(node, needed);
+            return Optional.of(reducedJoins(node, ordered, needed)
+                    .map(reduced -> planner.apply(reduced, needed))
+                    .orElseGet(ordered::plan));
+        }
+        return node instanceof LogicalAggregate aggregate
+                        && context.enabled(Rule.EAGER_AGGREGATION)
+                        && !madeBy.containsKey(node)
+                ? eagerly(aggregate).map(eager -> planner.apply(eager, needed))
+                : Optional.empty();
+    }
+
+    private Optional<LogicalPlan> eagerly(LogicalAggregate aggregate) {
+        Set<Column> read = Expressions.columnsOf(aggregate.expressions());
+        LogicalPlan source = sourceOf(aggregate.input(), read);
+        if (joins.handles(source)) {
+            return InlinedAggregate.of(aggregate, joins::handles).flatMap(inlined -> {
+                JoinPlanner.Ordered ordered = order(source, read);
+                return eagerly(ordered, Aggregation.of(inlined, ordered.graph()));
+            });
+        }
+        boolean splits = (source instanceof LogicalSetOperation
+                        || (source instanceof LogicalExpand expand && AggregateBranches.canCopy(expand)))
+                && multiplies(source);
+        return splits
+                ? InlinedAggregate.of(aggregate, joins::handles)
+                        .filter(AggregateBranches::canSplit)
+                        .map(this::byBranch)
+                : Optional.empty();
+    }
+
+    private LogicalPlan byBranch(InlinedAggregate aggregate) {
+        context.fired(Rule.EAGER_AGGREGATION);
+        LogicalPlan plan = new AggregateBranches(context.columns()).apply(aggregate);
+        madeBy.put(plan instanceof LogicalAggregate ? plan : plan.inputs().get(0), Rule.EAGER_AGGREGATION);
+        return plan;
+    }
+
+    private Optional<LogicalPlan> eagerly(JoinPlanner.Ordered ordered, @Nullable Aggregation above) {
+        JoinGraph graph = ordered.graph();
+        // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
+        if (!graph.conditions().stream().allMatch(Expressions::isDeterministic)) {
+            return Optional.empty();
+        }
+        return new ReductionSearch(ordered, above, context.cancellation())
+                .choose()
+                .map(choice -> new EagerAggregation(ordered, choice.reductions(), above, context.columns())
+                        .plan(choice.tree()))
+                .map(plan -> adopt(plan, ordered, Rule.EAGER_AGGREGATION));
+    }
+
+    private Optional<LogicalPlan> reducedJoins(LogicalPlan node, JoinPlanner.Ordered ordered, Set<Column> needed) {
+        Rule maker = madeBy.get(node);
+        JoinGraph graph = ordered.graph();
+        Optional<LogicalPlan> reduced =
+                maker == null && context.enabled(Rule.EAGER_AGGREGATION) && multipliesInLookup(ordered.tree(), false)
+                        ? eagerly(ordered, null)
+                        : Optional.empty();
+        boolean reduces = reduced.isEmpty()
+                && maker != Rule.SEMI_JOIN_REDUCTION
+                && context.enabled(Rule.SEMI_JOIN_REDUCTION)
+                && ordered.hints().isEmpty()
+                && SemiJoinReduction.pays(ordered.tree());
+        if (reduced.isEmpty() && !reduces) {
+            return reduced;
+        }
+        List<Assignment> outputs = Lists.map(
+                Lists.filter(node.columns(), needed::contains),
+                column -> new Assignment(column, graph.resolve(column)));
+        if (reduces) {
+            Set<Column> read = graph.joinColumns();
+            read.addAll(Expressions.columnsOf(Lists.map(outputs, Assignment::value)));
+            reduced = new SemiJoinReduction(ordered, context.columns())
+                    .apply(read)
+                    .map(plan -> adopt(plan, ordered, Rule.SEMI_JOIN_REDUCTION));
+        }
+        return reduced.map(
+                plan -> outputs.stream().anyMatch(Assignment::isNew) ? new LogicalProject(plan, outputs) : plan);
+    }
+
+    /** Records that the rule has made this plan of the graph's relations. */
+    private LogicalPlan adopt(LogicalPlan plan, JoinPlanner.Ordered ordered, Rule rule) {
+        context.fired(rule);
+        IdentityHashMap<LogicalPlan, Subplan> inputs = new IdentityHashMap<>();
+        for (int index = 0; index < ordered.inputs().size(); index++) {
+            inputs.put(ordered.graph().relations().get(index), ordered.inputs().get(index));
+        }
+        relations.putAll(inputs);
+        Deque<LogicalPlan> waiting = new ArrayDeque<>(List.of(plan));
+        while (!waiting.isEmpty()) {
+            LogicalPlan node = waiting.remove();
+            if (!inputs.containsKey(node)) {
+                // The aggregation of one relation may be eager in its turn, as when that is a full join.
+                if (!(node instanceof LogicalAggregate aggregate && groupsOneOf(inputs, aggregate))) {
+                    madeBy.put(node, rule);
+                }
+                waiting.addAll(node.inputs());
+            }
+        }
+        return plan;
+    }
+
+    private static boolean groupsOneOf(IdentityHashMap<LogicalPlan, Subplan> inputs, LogicalAggregate aggregate) {
+        LogicalPlan input = aggregate.input();
+        return inputs.containsKey(input) || (input instanceof LogicalProject keys && inputs.containsKey(keys.input()));
+    }
+
+    /** Whether a join multiplies rows within the subquery of a semi, anti or mark join. */
+    private static boolean multipliesInLookup(JoinTree tree, boolean inLookup) {
+        return tree instanceof JoinTree.Node node
+                && ((inLookup && Fanout.multiplies(node))
+                        || multipliesInLookup(
+                                node.probe(), inLookup || !node.kind().outputsLeft())
+                        || multipliesInLookup(
+                                node.build(), inLookup || !node.kind().outputsRight()));
+    }
+
+    /** Whether the joins in some branch of a union or an Expand multiply rows. */
+    private boolean multiplies(LogicalPlan branches) {
+        for (LogicalPlan branch : branches.inputs()) {
+            Set<Column> read = branches instanceof LogicalExpand
+                    ? Expressions.columnsOf(branches.expressions())
+                    : new HashSet<>(branch.columns());
+            LogicalPlan source = sourceOf(branch, read);
+            if (joins.handles(source)) {
+                JoinTree tree = order(source, read).tree();
+                if (Fanout.rows(tree) > MIN_BRANCH_FANOUT * Fanout.inputRows(tree)) {
+                    return true;
+                }
+            } else if (source instanceof LogicalSetOperation && multiplies(source)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** The node below any projections and filters. The columns that those read are added to {@code read}. */
+    private LogicalPlan sourceOf(LogicalPlan plan, Set<Column> read) {
+        LogicalPlan source = plan;
+        while (InlinedAggregate.isInlined(source) && !joins.handles(source)) {
+            read.addAll(Expressions.columnsOf(source.expressions()));
+            source = source.inputs().get(0);
+        }
+        return source;
+    }
+
+    /** Orders each tree of joins once, though both an aggregation above it and the planner ask for it. */
+    private JoinPlanner.Ordered order(LogicalPlan node, Set<Column> needed) {
+        JoinPlanner.Ordered known = orders.get(node);
+        if (known == null || !known.outputs().containsAll(Lists.filter(node.columns(), needed::contains))) {
+            known = joins.order(node, needed);
+            orders.put(node, known);
+        }
+        return known;
+    }
+}
