@@ -9,6 +9,7 @@ import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.setting.JoinAlgorithmSetting;
 import dev.tenon.setting.JoinDistributionSetting;
 import dev.tenon.setting.Setting;
@@ -47,7 +48,7 @@ public final class JoinComparison {
         sandbox.execute("RESET " + Setting.JOIN_ALGORITHM.name());
         sandbox.execute("RESET " + Setting.JOIN_DISTRIBUTION.name());
         PlannedQuery planned = sandbox.plan(query);
-        if (planned.joins().isEmpty()) {
+        if (planned.joins().isEmpty() && planned.multiwayJoins().isEmpty()) {
             throw new TenonException(
                     ErrorCode.INVALID_STATEMENT,
                     "COMPARE JOINS has nothing to compare: the plan of this query has no join");
@@ -87,8 +88,8 @@ public final class JoinComparison {
     private Stream<PlannedQuery> forcedAlgorithms() {
         return plansUnder(Setting.JOIN_ALGORITHM, JoinAlgorithmSetting.values())
                 .filter(plan -> JoinAlgorithm.forcedBy(plan.settings())
-                        .filter(Lists.map(plan.joins(), PhysicalJoin::algorithm)::contains)
-                        .isPresent());
+                        .map(Lists.map(plan.joins(), PhysicalJoin::algorithm)::contains)
+                        .orElse(!plan.multiwayJoins().isEmpty()));
     }
 
     /** The plan under each value of {@code join_distribution} that takes effect in some join. */
@@ -108,8 +109,11 @@ public final class JoinComparison {
         PlannedQuery plan = candidate.plan();
         QueryTrial trial = candidate.trial();
         List<@Nullable Object> row = new ArrayList<>();
-        row.add(labels(plan, join -> join.algorithm().label()));
-        row.add(labels(plan, join -> join.placement().distribution().label()));
+        row.add(labels(plan, join -> join.algorithm().label(), join -> "multiway"));
+        row.add(labels(
+                plan,
+                join -> join.placement().distribution().label(),
+                join -> join.distribution().isEmpty() ? JoinDistribution.NONE.label() : "hypercube"));
         row.add(plan.equals(baseline.query()));
         row.add(trial == null ? null : ReportValues.milliseconds(trial.run().nanoseconds()));
         row.add(trial == null ? null : baseline.hasResultOf(trial));
@@ -140,8 +144,16 @@ public final class JoinComparison {
                 : "";
     }
 
-    private static String labels(PlannedQuery plan, Function<PhysicalJoin, String> label) {
-        return plan.joins().stream().map(label).distinct().sorted().collect(Collectors.joining(" + "));
+    private static String labels(
+            PlannedQuery plan,
+            Function<PhysicalJoin, String> ofBinary,
+            Function<PhysicalMultiwayJoin, String> ofMultiway) {
+        return Stream.concat(
+                        plan.joins().stream().map(ofBinary),
+                        plan.multiwayJoins().stream().map(ofMultiway))
+                .distinct()
+                .sorted()
+                .collect(Collectors.joining(" + "));
     }
 
     private static List<Field> resultFields() {

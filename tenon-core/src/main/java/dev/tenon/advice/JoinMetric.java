@@ -3,8 +3,10 @@ package dev.tenon.advice;
 import dev.tenon.advice.trial.MeasuredRun;
 import dev.tenon.advice.trial.PlannedQuery;
 import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
@@ -25,7 +27,9 @@ enum JoinMetric {
     private static final int TEXT_BYTES = 24;
 
     long measured(MeasuredRun run) {
-        List<PhysicalJoin> joins = PhysicalPlans.nodes(run.plan(), PhysicalJoin.class);
+        List<PhysicalPlan> joins = Lists.filter(
+                PhysicalPlans.nodes(run.plan()),
+                node -> node instanceof PhysicalJoin || node instanceof PhysicalMultiwayJoin);
         return switch (this) {
             case SCANS -> run.total(joins, Counter.OUTER_SCANS) + run.total(joins, Counter.INNER_SCANS);
             case ROWS_READ -> run.total(joins, Counter.ROWS_READ) + run.total(Counter.RUNTIME_FILTER_REJECTED);
@@ -43,8 +47,26 @@ enum JoinMetric {
                     .sum());
         }
         return Math.round(query.joins().stream()
-                .mapToDouble(join -> predicted(join, query.settings()))
-                .sum());
+                        .mapToDouble(join -> predicted(join, query.settings()))
+                        .sum()
+                + query.multiwayJoins().stream()
+                        .mapToDouble(join -> predicted(join, query.settings()))
+                        .sum());
+    }
+
+    private double predicted(PhysicalMultiwayJoin join, Settings settings) {
+        double rows = join.inputs().stream().mapToDouble(PhysicalPlan::rows).sum();
+        return switch (this) {
+            case SCANS -> join.inputs().size();
+            case ROWS_READ -> rows;
+            case COMPARISONS ->
+                join.variables().stream()
+                        .mapToDouble(PhysicalMultiwayJoin.Variable::bindings)
+                        .sum();
+            case ROWS_SPILLED ->
+                join.inputs().stream().mapToDouble(JoinMetric::bytes).sum() > memory(settings) ? rows : 0;
+            case TABLE_FETCHES, ROWS_MOVED -> 0;
+        };
     }
 
     private double predicted(PhysicalJoin join, Settings settings) {
@@ -80,8 +102,12 @@ enum JoinMetric {
                 : join.rows();
     }
 
+    private static long memory(Settings settings) {
+        return Math.min(settings.get(Setting.JOIN_BUFFER_SIZE), settings.get(Setting.MEMORY_LIMIT));
+    }
+
     private static boolean spills(PhysicalJoin join, Settings settings) {
-        long memory = Math.min(settings.get(Setting.JOIN_BUFFER_SIZE), settings.get(Setting.MEMORY_LIMIT));
+        long memory = memory(settings);
         return switch (join.algorithm()) {
             case GRACE_HASH -> true;
             case HASH -> bytes(join.build()) > memory;

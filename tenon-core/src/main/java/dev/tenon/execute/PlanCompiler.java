@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.execute.aggregate.HashAggregation;
+import dev.tenon.execute.join.multiway.MultiwayJoin;
 import dev.tenon.execute.pipeline.ChunkedRows;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.MaterializedInput;
@@ -37,6 +38,7 @@ import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
@@ -52,6 +54,7 @@ import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.plan.physical.PhysicalWorkTableScan;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.spill.Chunk;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -227,6 +230,17 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     @Override
     public List<Pipeline> visitJoin(PhysicalJoin join) {
         return joins.compile(join, contextOf(join));
+    }
+
+    @Override
+    public List<Pipeline> visitMultiwayJoin(PhysicalMultiwayJoin plan) {
+        OperatorContext context = contextOf(plan);
+        MultiwayJoin join = new MultiwayJoin(plan, context);
+        List<Pipeline> inputs = new ArrayList<>();
+        for (int input = 0; input < plan.inputs().size(); input++) {
+            inputs.addAll(drain(plan.inputs().get(input), join.sink(input), context));
+        }
+        return graph.releasing(graph.start(join::start, plan.rows(), context, inputs), join::release);
     }
 
     @Override

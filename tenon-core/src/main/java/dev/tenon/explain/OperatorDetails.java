@@ -34,6 +34,7 @@ import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
@@ -204,6 +205,11 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
                         .filter(reason -> !reason.isEmpty())
                         .toList());
         return details;
+    }
+
+    @Override
+    public Map<String, List<String>> visitMultiwayJoin(PhysicalMultiwayJoin join) {
+        return new MultiwayJoinDetails(join, names).details();
     }
 
     @Override

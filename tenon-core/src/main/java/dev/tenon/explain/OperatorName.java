@@ -10,6 +10,7 @@ import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
@@ -105,6 +106,11 @@ final class OperatorName implements PhysicalPlan.Visitor<String> {
         JoinDistribution distribution = join.placement().distribution();
         return (join.algorithm() + " JOIN " + join.kind()).replace('_', ' ')
                 + (distribution == JoinDistribution.NONE ? "" : " (" + distribution + ")");
+    }
+
+    @Override
+    public String visitMultiwayJoin(PhysicalMultiwayJoin join) {
+        return "MULTIWAY JOIN";
     }
 
     @Override

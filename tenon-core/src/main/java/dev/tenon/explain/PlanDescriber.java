@@ -1,6 +1,8 @@
 package dev.tenon.explain;
 
+import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
@@ -52,7 +54,7 @@ final class PlanDescriber {
                 subject(node),
                 node.rows(),
                 details,
-                node instanceof PhysicalJoin join ? join.decision() : null,
+                decision(node),
                 profile == null ? Map.of() : profile.of(node).counters(),
                 profile == null ? List.of() : profile.of(node).shares(),
                 Stream.concat(
@@ -60,6 +62,13 @@ final class PlanDescriber {
                                 node.subplans().stream()
                                         .map(plan -> new PlanDescriber(plan, profile).describeNode(plan)))
                         .toList());
+    }
+
+    private static @Nullable JoinDecision decision(PhysicalPlan node) {
+        if (node instanceof PhysicalMultiwayJoin join) {
+            return join.decision();
+        }
+        return node instanceof PhysicalJoin join ? join.decision() : null;
     }
 
     private static String aliased(String name, String alias) {

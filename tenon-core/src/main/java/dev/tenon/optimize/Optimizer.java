@@ -10,6 +10,7 @@ import dev.tenon.optimize.inequality.AntiToAsOfJoin;
 import dev.tenon.optimize.inequality.AnyToMinMax;
 import dev.tenon.optimize.inequality.InequalityJoins;
 import dev.tenon.optimize.join.Colocation;
+import dev.tenon.optimize.join.multiway.MultiwayCounting;
 import dev.tenon.optimize.limit.LateMaterialization;
 import dev.tenon.optimize.limit.PushLimitThroughJoins;
 import dev.tenon.optimize.rewrite.DropDistributeBy;
@@ -129,7 +130,9 @@ public final class Optimizer {
         return new PhysicalPlanner(context, new RecursionPlanner(this::plan), adjustments);
     }
 
-    private PhysicalPlan finish(PhysicalPlan physical) {
+    private PhysicalPlan finish(PhysicalPlan planned) {
+        PhysicalPlan physical =
+                context.apply(Rule.MULTIWAY_COUNTING, planned, new MultiwayCounting(context.columns())::apply);
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,

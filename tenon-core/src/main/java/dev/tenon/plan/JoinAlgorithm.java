@@ -28,10 +28,12 @@ public enum JoinAlgorithm {
      */
     ASOF;
 
-    /** The algorithm that {@code join_algorithm} forces; empty if it leaves the choice to cost. */
+    /** The algorithm that {@code join_algorithm} forces on binary joins; empty if it leaves that choice to cost. */
     public static Optional<JoinAlgorithm> forcedBy(Settings settings) {
         JoinAlgorithmSetting forced = settings.get(Setting.JOIN_ALGORITHM);
-        return forced == JoinAlgorithmSetting.AUTO ? Optional.empty() : Optional.of(valueOf(forced.name()));
+        return forced == JoinAlgorithmSetting.AUTO || forced == JoinAlgorithmSetting.MULTIWAY
+                ? Optional.empty()
+                : Optional.of(valueOf(forced.name()));
     }
 
     public boolean isNestedLoop() {

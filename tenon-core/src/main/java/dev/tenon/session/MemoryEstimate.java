@@ -4,6 +4,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
@@ -53,6 +54,8 @@ record MemoryEstimate(double bytes, double rows) {
                 case SORT_MERGE, ASOF -> bytesOf(join.probe()) + bytesOf(join.build());
                 case HASH, GRACE_HASH, NESTED_LOOP, BLOCK_NESTED_LOOP, RANGE -> bytesOf(join.build());
             };
+        } else if (node instanceof PhysicalMultiwayJoin) {
+            return node.inputs().stream().mapToDouble(MemoryEstimate::bytesOf).sum();
         } else if (node instanceof PhysicalWith with) {
             return bytesOf(with.definition());
         }

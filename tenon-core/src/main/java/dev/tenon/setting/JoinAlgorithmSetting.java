@@ -8,5 +8,6 @@ public enum JoinAlgorithmSetting {
     SORT_MERGE,
     NESTED_LOOP,
     BLOCK_NESTED_LOOP,
-    INDEX_NESTED_LOOP
+    INDEX_NESTED_LOOP,
+    MULTIWAY
 }

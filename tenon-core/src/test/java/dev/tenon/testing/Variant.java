@@ -25,6 +25,8 @@ public record Variant(List<String> assignments) {
             threads=4 batch_size=2048 join_algorithm='block_nested_loop' runtime_filter_mode='off'
             threads=2 batch_size=3    join_algorithm='block_nested_loop' join_buffer_size='1KB'
             threads=4 batch_size=3    join_algorithm='index_nested_loop' rescan_batch_size=2 join_buffer_size='1KB'
+            threads=4 batch_size=3    join_algorithm='multiway'          predicate_transfer='always'
+            threads=2 batch_size=3    join_algorithm='multiway'          join_buffer_size='1KB'
             """;
 
     /** The default settings, then the rows of the table. */
@@ -37,6 +39,7 @@ public record Variant(List<String> assignments) {
         join_distribution='auto' cluster_tasks=2 predicate_transfer='always'
         join_distribution='broadcast' runtime_filter_type='bloom'
         join_distribution='shuffle'        cluster_tasks=3
+        join_distribution='auto'           cluster_tasks=4 join_algorithm='multiway'
         join_distribution='bucket_shuffle' cluster_tasks=2 join_algorithm='sort_merge' skew_handling=false
         join_distribution='colocate'       cluster_tasks=2 enable_optimizer=false join_buffer_size='1KB'
         """;

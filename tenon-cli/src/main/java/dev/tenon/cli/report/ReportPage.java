@@ -69,7 +69,7 @@ public final class ReportPage {
         totals.put(
                 "joins",
                 NumberFormats.count(all.stream()
-                        .filter(operator -> operator.name().contains(" JOIN "))
+                        .filter(operator -> operator.name().contains(" JOIN"))
                         .count()));
         Stream.of("spilled_bytes", "moved_bytes")
                 .filter(counter -> sum.applyAsLong(counter) > 0)
@@ -104,13 +104,13 @@ public final class ReportPage {
         List<Html> charts = root.all().stream()
                 .filter(TaskBars::has)
                 .sorted(Comparator.comparing(
-                                (ProfileNode operator) -> !operator.name().contains(" JOIN "))
+                                (ProfileNode operator) -> !operator.name().contains(" JOIN"))
                         .thenComparingLong(operator -> -operator.nanoseconds()))
                 .limit(MAX_CHARTS)
                 .map(operator -> TaskBars.of(
                         operator,
                         PlanTree.title(operator)
-                                + (operator.name().contains(" JOIN ") ? ": " + PlanTree.summary(operator) : "")))
+                                + (operator.name().contains(" JOIN") ? ": " + PlanTree.summary(operator) : "")))
                 .toList();
         return charts.isEmpty()
                 ? Html.of("<p class=\"legend\">One thread did all the work.</p>")

@@ -5,6 +5,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
@@ -30,9 +31,13 @@ public record PlannedQuery(
         Settings settings,
         List<HintLog.Outcome> hints,
         ColumnFactory columns) {
-    /** The joins of the predicted plan. */
+    /** The binary joins of the predicted plan. */
     public List<PhysicalJoin> joins() {
         return PhysicalPlans.nodes(predictedPlan, PhysicalJoin.class);
+    }
+
+    public List<PhysicalMultiwayJoin> multiwayJoins() {
+        return PhysicalPlans.nodes(predictedPlan, PhysicalMultiwayJoin.class);
     }
 
     /** A signature of the plan's operators. Two plans with equal outlines do the same work. */

@@ -17,6 +17,7 @@ import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
@@ -233,6 +234,11 @@ public final class Distributor {
             return join.algorithm() == JoinAlgorithm.INDEX_NESTED_LOOP
                     ? new IndexJoinDistributor(Distributor.this, join).fragment()
                     : new JoinDistributor(Distributor.this, join).fragment();
+        }
+
+        @Override
+        public OpenFragment visitMultiwayJoin(PhysicalMultiwayJoin join) {
+            return new MultiwayJoinDistributor(Distributor.this, join).fragment();
         }
 
         @Override

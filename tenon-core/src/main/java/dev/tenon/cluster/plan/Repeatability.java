@@ -11,6 +11,7 @@ import dev.tenon.plan.physical.PhysicalExpand;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalFragment;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
@@ -45,6 +46,7 @@ public final class Repeatability {
                 || node instanceof PhysicalProject
                 || node instanceof PhysicalExpand
                 || node instanceof PhysicalDistribute
+                || node instanceof PhysicalMultiwayJoin
                 || node instanceof PhysicalUnionAll
                 || node instanceof PhysicalWith
                 || node instanceof PhysicalFragment;

@@ -108,6 +108,24 @@ public sealed interface Routing extends Serializable {
         }
     }
 
+    /** A grid with one axis for each key, whose hash takes {@code shares} values. The last axis varies fastest. */
+    record ByGrid(List<List<Column>> keys, List<Integer> shares) implements Routing {
+        @Override
+        public int partitionCount() {
+            return shares.stream().reduce(1, (one, other) -> one * other);
+        }
+
+        @Override
+        public boolean dependsOnRowOrder() {
+            return false;
+        }
+
+        @Override
+        public Partitioner.Rule newPartitioner(List<Column> layout, int task, boolean isRetry) {
+            return new GridPartitioner(this, layout);
+        }
+    }
+
     /** The task writes its rows to a table, and has no shuffle output. */
     record ToTable(DelegatingWriter.DelegateFactory division) implements Routing {
         @Override

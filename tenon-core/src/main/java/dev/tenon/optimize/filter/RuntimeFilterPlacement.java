@@ -18,6 +18,7 @@ import dev.tenon.plan.physical.PhysicalDistribute;
 import dev.tenon.plan.physical.PhysicalExpand;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
@@ -198,6 +199,8 @@ public final class RuntimeFilterPlacement {
             Expression value =
                     project.assignments().get(project.columns().indexOf(column)).value();
             return filteredColumn(value).stream().toList();
+        } else if (node instanceof PhysicalMultiwayJoin join) {
+            return join.sourcesOf(column, input);
         } else if (node instanceof PhysicalUnionAll union) {
             return List.of(
                     union.inputs().get(input).columns().get(union.columns().indexOf(column)));

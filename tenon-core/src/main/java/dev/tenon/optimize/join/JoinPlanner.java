@@ -13,6 +13,7 @@ import dev.tenon.optimize.join.graph.FilterTargets;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinHints;
 import dev.tenon.optimize.join.graph.JoinTree;
+import dev.tenon.optimize.join.multiway.MultiwayJoins;
 import dev.tenon.optimize.join.order.JoinCandidates;
 import dev.tenon.optimize.join.order.JoinOrder;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -91,7 +92,8 @@ public final class JoinPlanner {
                         CostModel.width(Lists.filter(input.plan().columns(), carried::contains))));
             }
             candidates = new JoinCandidates(graph, costs, algorithms, hints, context.cancellation());
-            tree = new JoinOrder(graph.edges(), candidates, hints).of(leaves);
+            JoinOrder order = new JoinOrder(graph.edges(), candidates, hints);
+            tree = new MultiwayJoins(context, graph, costs, hints, carried).choose(leaves, order::of);
             context.firedIf(Rule.JOIN_ORDER, () -> !graph.isAsWritten(plan, tree));
         }
 

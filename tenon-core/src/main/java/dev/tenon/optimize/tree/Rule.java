@@ -61,6 +61,7 @@ public enum Rule {
     INDEX_SCANS(Kind.OPTIONAL, "Reads a table through an index where its filters make that cheaper"),
     JOIN_ORDER(Kind.OPTIONAL, "Chooses the order and the build sides of joins by cost"),
     INDEX_JOINS(Kind.OPTIONAL, "Chooses an index nested loop join where that is cheaper"),
+    MULTIWAY_JOINS(Kind.OPTIONAL, "Joins the tables of a cycle by one multiway join where that is cheaper"),
     EAGER_AGGREGATION(
             Kind.OPTIONAL,
             "Aggregates partially below joins, or makes them semi joins, where that leaves far fewer rows"),
@@ -74,6 +75,7 @@ public enum Rule {
     SWEEP_AGGREGATION(Kind.OPTIONAL, "Aggregates over a join on inequalities without making its pairs"),
     SWEEP_FOR_FIRST_MATCH(
             Kind.OPTIONAL, "Finds the first match of a join on inequalities in any order, without its pairs"),
+    MULTIWAY_COUNTING(Kind.OPTIONAL, "Has a multiway join count or drop the rows that its reader need not tell apart"),
     COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
     RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys");
 
@@ -148,7 +150,7 @@ public enum Rule {
             case REMOVE_UNUSED_JOIN -> PRUNE_COLUMNS;
             case MARK_TO_SEMI_JOIN, IMPLIED_PREDICATES, FILTER_SHARED_ROWS -> PREDICATE_PUSHDOWN;
             case PREDICATE_TRANSFER, LATE_MATERIALIZATION -> RUNTIME_FILTER_PLACEMENT;
-            case EAGER_AGGREGATION, SEMI_JOIN_REDUCTION -> JOIN_ORDER;
+            case MULTIWAY_JOINS, EAGER_AGGREGATION, SEMI_JOIN_REDUCTION -> JOIN_ORDER;
             default -> this;
         };
     }

@@ -14,6 +14,7 @@ public sealed interface PhysicalPlan extends Serializable
         permits PhysicalPlan.Leaf,
                 PhysicalPlan.Unary,
                 PhysicalJoin,
+                PhysicalMultiwayJoin,
                 PhysicalUnionAll,
                 PhysicalRestart,
                 PhysicalWith,
@@ -124,6 +125,8 @@ public sealed interface PhysicalPlan extends Serializable
         R visitFragment(PhysicalFragment fragment);
 
         R visitJoin(PhysicalJoin join);
+
+        R visitMultiwayJoin(PhysicalMultiwayJoin join);
 
         R visitUnionAll(PhysicalUnionAll union);
 

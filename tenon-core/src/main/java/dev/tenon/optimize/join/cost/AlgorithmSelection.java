@@ -10,6 +10,8 @@ import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinHint;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.Placement;
+import dev.tenon.setting.JoinAlgorithmSetting;
+import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -41,11 +43,13 @@ public final class AlgorithmSelection {
     private final JoinHints hints;
     private final IndexJoins indexes;
     private final boolean choosesIndexes;
+    private final boolean forcesMultiway;
 
     public AlgorithmSelection(OptimizerContext context, JoinHints hints, IndexJoins indexes) {
         this.choosesIndexes = context.enabled(Rule.INDEX_JOINS);
         this.indexes = indexes;
         this.forced = JoinAlgorithm.forcedBy(context.settings());
+        this.forcesMultiway = context.settings().get(Setting.JOIN_ALGORITHM) == JoinAlgorithmSetting.MULTIWAY;
         this.hints = hints;
     }
 
@@ -148,7 +152,9 @@ public final class AlgorithmSelection {
         if (!used.isEmpty()) {
             return "hinted by " + String.join(" ", used);
         }
-        if (forced.isEmpty()) {
+        if (forcesMultiway) {
+            return "join_algorithm is multiway, which needs a cycle of equalities whose joins may be reordered";
+        } else if (forced.isEmpty()) {
             return costBasedReason(chosen);
         }
         String setting = "join_algorithm is " + forced.get().name().toLowerCase(Locale.ROOT);

@@ -46,7 +46,7 @@ public sealed interface JoinTree {
         HINTED
     }
 
-    /** An already planned input: one relation, or an eager aggregation of several that is being costed. */
+    /** An already planned input: one relation, or a multiway join or an eager aggregation of several. */
     record Leaf(long relations, Subplan subplan, double width) implements JoinTree {
         @Override
         public Estimate estimate() {

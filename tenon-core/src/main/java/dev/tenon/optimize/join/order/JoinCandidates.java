@@ -180,6 +180,6 @@ public final class JoinCandidates {
     }
 
     private static boolean hasTested(JoinTree tree, JoinGraph.Restriction restriction) {
-        return tree instanceof JoinTree.Node && (restriction.requires() & ~tree.relations()) == 0;
+        return Long.bitCount(tree.relations()) > 1 && (restriction.requires() & ~tree.relations()) == 0;
     }
 }

@@ -1,0 +1,83 @@
+package dev.tenon.optimize.join.multiway;
+
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Cast;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Comparison.Operator;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.optimize.filter.RuntimeFilterPlacement;
+import dev.tenon.optimize.join.graph.JoinGraph;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.plan.Lists;
+import dev.tenon.type.Storage;
+import dev.tenon.type.Type;
+import java.util.Optional;
+
+/**
+ * An equality between two keys, each of one relation. A multiway join computes a key for every row of its relation, where a
+ * binary join may have seen only the rows that had partners, so no key can fail.
+ */
+record KeyEquality(Expression left, Expression right, boolean matchesNull) {
+    static Optional<KeyEquality> of(Expression condition, JoinGraph graph) {
+        if (!(condition instanceof Comparison comparison)
+                || (comparison.operator() != Operator.EQUAL && comparison.operator() != Operator.NOT_DISTINCT)) {
+            return Optional.empty();
+        }
+        long left = relationsOf(comparison.left(), graph);
+        long right = relationsOf(comparison.right(), graph);
+        if (Long.bitCount(left) != 1 || Long.bitCount(right) != 1 || left == right) {
+            return Optional.empty();
+        }
+        boolean matchesNull = comparison.operator() == Operator.NOT_DISTINCT;
+        return key(comparison.left(), matchesNull)
+                .flatMap(one ->
+                        key(comparison.right(), matchesNull).map(other -> new KeyEquality(one, other, matchesNull)));
+    }
+
+    static long relationsOf(Expression expression, JoinGraph graph) {
+        long relations = 0;
+        for (Column column : Expressions.columnsOf(expression)) {
+            relations |= graph.relationOf(column);
+        }
+        return relations;
+    }
+
+    /** The operand without a cast that only widens an integer, since all widths are held alike. */
+    static Expression unwrapped(Expression operand) {
+        return RuntimeFilterPlacement.filteredColumn(operand)
+                .map(Expression.class::cast)
+                .orElse(operand);
+    }
+
+    private static Optional<Expression> key(Expression operand, boolean matchesNull) {
+        if (Conditions.isHarmless(operand)) {
+            return Optional.of(unwrapped(operand));
+        }
+        return matchesNull ? Optional.empty() : nullOnOverflow(operand);
+    }
+
+    /**
+     * One {@code +}, {@code -} or {@code *} of integers, computed in 128 bits, where it cannot overflow. A result that is out of
+     * range becomes NULL, and matches nothing.
+     */
+    private static Optional<Expression> nullOnOverflow(Expression operand) {
+        if (operand instanceof Call call
+                && !Conditions.needsGuard(call)
+                && call.function().canFail()
+                && isLongInteger(call)
+                && call.arguments().stream().allMatch(each -> isLongInteger(each) && Conditions.isHarmless(each))) {
+            Expression wide = TypedExpressions.call(
+                    call.function().name(),
+                    Lists.map(call.arguments(), each -> TypedExpressions.cast(each, Type.HUGEINT, false)));
+            return Optional.of(new Cast(wide, call.type(), true));
+        }
+        return Optional.empty();
+    }
+
+    private static boolean isLongInteger(Expression value) {
+        return value.type().isInteger() && value.type().storage() == Storage.LONG;
+    }
+}
