@@ -32,6 +32,7 @@ class FaultSweepTest {
     private static final List<String> SPECIAL_JOINS = List.of(
             "SELECT * FROM a FULL JOIN b ON a.id BETWEEN b.k AND b.k + 1",
             "SELECT * FROM a LEFT JOIN b ON a.k = b.k OR a.text = b.text",
+            "SELECT * FROM a FULL JOIN b ON a.id + 1 = b.id OR b.id = 0 OR a.id BETWEEN b.k AND b.k + 1",
             "SELECT * FROM a ASOF LEFT JOIN b ON a.k = b.k AND a.id >= b.id");
 
     private static final List<String> OTHER_STATEMENTS = List.of(

@@ -45,9 +45,6 @@ public final class CostModel {
     private static final double INEQUALITY_SHARE = 0.25;
     /** The fewest build rows assumed for a nested loop, since an underestimate makes it quadratic. */
     private static final double MIN_LOOPED_ROWS = 16;
-    /** The most searches that a probe row is charged for an OR: less than a loop over {@link #MIN_LOOPED_ROWS} costs. */
-    private static final int MAX_COSTED_SEARCHES = 3;
-
     /** Testing a row against a runtime filter, which is far smaller than its hash table. */
     private static final double TEST_FILTER = 0.3;
     /** A scan switches off a runtime filter that passes a larger share of its rows. */
@@ -166,7 +163,7 @@ public final class CostModel {
         double looped = isOneRow(node.build()) ? 1 : Math.max(MIN_LOOPED_ROWS, buildRows);
         int bounds = method.inequalities().size();
         if (!method.alternatives().isEmpty()) {
-            return (probeRows * Math.min(MAX_COSTED_SEARCHES, JoinArm.combinations(method.alternatives()))
+            return (probeRows * JoinArm.combinations(method.alternatives())
                             + building * JoinArm.combinationsPerBuildRow(method.alternatives()))
                     * cachePenalty(buildRows);
         }
@@ -187,7 +184,8 @@ public final class CostModel {
         return SEARCH_STEP * Math.log(rows + 1) / Math.log(2);
     }
 
-    private static boolean isOneRow(JoinTree tree) {
+    /** Whether the tree has at most one row for any data. */
+    public static boolean isOneRow(JoinTree tree) {
         return tree instanceof JoinTree.Leaf leaf
                 && PhysicalPlans.hasAtMostOneRow(leaf.subplan().plan());
     }

@@ -16,6 +16,7 @@ import dev.tenon.optimize.join.graph.DirectedJoin;
 import dev.tenon.optimize.join.graph.JoinCondition;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinHints;
+import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
@@ -135,8 +136,11 @@ public final class JoinCandidates {
         Estimate joined = filters.isEmpty() ? estimate : pairs.get();
         double width = left.width() + right.width();
         JoinTree.Sides sides = directed != null && directed.fixed() ? JoinTree.Sides.WRITTEN : JoinTree.Sides.CHEAPEST;
+        List<JoinMethod> methods = algorithms.permitted(condition, left.relations(), right.relations());
+        // The first searches by the most. Another is ruinous if an estimate is too low, unless a side is one row for
+        // sure.
         return Lists.map(
-                algorithms.permitted(condition, left.relations(), right.relations()),
+                CostModel.isOneRow(left) || CostModel.isOneRow(right) ? methods : methods.subList(0, 1),
                 method -> new JoinTree.Node(
                         kind, left, right, condition, method, mark, sides, filters, joined, estimate, relations,
                         width));
