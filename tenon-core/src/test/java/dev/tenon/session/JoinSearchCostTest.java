@@ -58,7 +58,7 @@ class JoinSearchCostTest {
     }
 
     static Stream<String> selectiveConditions() {
-        return Sweep.sample(SELECTIVE_CONDITIONS, 4, 0).stream();
+        return Sweep.sample(SELECTIVE_CONDITIONS, 8, 0).stream();
     }
 
     @ParameterizedTest

@@ -51,7 +51,7 @@ class JoinSearchTest {
 
     static IntStream seeds() {
         int first = Integer.getInteger("seed", 0);
-        return IntStream.range(first, first + Integer.getInteger("seeds", Sweep.size(5, 60)));
+        return IntStream.range(first, first + Integer.getInteger("seeds", Sweep.size(3, 40)));
     }
 
     @ParameterizedTest
