@@ -156,7 +156,7 @@ class SolvedJoinConditionTest {
         database.set("time_zone='Europe/Paris'");
         createTable("x", domain.left(), domain.values(), random);
         createTable("y", domain.right(), domain.values(), random);
-        for (String condition : Sweep.sample(domain.conditions(), 10, random.nextInt(10))) {
+        for (String condition : Sweep.sample(domain.conditions(), 20, random.nextInt(20))) {
             for (String form : List.of(QUERIES.get(0), QUERIES.get(1 + random.nextInt(QUERIES.size() - 1)))) {
                 compare(form.formatted(condition), random);
             }
