@@ -38,7 +38,7 @@ final class RuntimeFilterMerger {
     private final List<Reservation> reservations = new ArrayList<>();
     private final OperatorContext context;
 
-    private record FilterConsumer(PhysicalPlan node, Column column) {}
+    private record FilterConsumer(PhysicalPlan node, RuntimeFilter use) {}
 
     RuntimeFilterMerger(PhysicalPlan plan, OperatorContext context) {
         this.context = context;
@@ -46,7 +46,7 @@ final class RuntimeFilterMerger {
             PhysicalPlans.filtersUsed(node)
                     .forEach(filter -> consumers
                             .computeIfAbsent(filter.id(), unused -> new ArrayList<>())
-                            .add(new FilterConsumer(node, filter.column())));
+                            .add(new FilterConsumer(node, filter)));
         }
     }
 
@@ -84,10 +84,10 @@ final class RuntimeFilterMerger {
                 reservations.add(memory);
                 merged.publish(keys, memory, context);
             } else {
-                merged.publishRange(
-                        reports.stream()
+                merged.publishRanges(
+                        column -> reports.stream()
                                 .flatMap(report -> Stream.ofNullable(
-                                        report.output().keys().ranges().get(filter.column())))
+                                        report.output().keys().ranges().get(column)))
                                 .reduce(LongRange::union)
                                 .orElse(null),
                         context.settings());
@@ -117,17 +117,17 @@ final class RuntimeFilterMerger {
     }
 
     private BuildKeys unpublished(RuntimeFilter filter) {
-        BuildKeys keys = new BuildKeys(filter.column());
+        BuildKeys keys = new BuildKeys(filter);
         keys.precedeExchange();
         consumers
                 .getOrDefault(filter.id(), List.of())
-                .forEach(consumer -> keys.addUser(consumer.node(), consumer.column()));
+                .forEach(consumer -> keys.addUser(consumer.node(), consumer.use()));
         return keys;
     }
 
     private static List<Column> columnsOf(PhysicalFragment fragment) {
         return fragment.runtimeFilters().stream()
-                .map(RuntimeFilter::column)
+                .flatMap(filter -> filter.columns().stream())
                 .distinct()
                 .toList();
     }

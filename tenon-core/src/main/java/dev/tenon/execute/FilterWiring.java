@@ -4,13 +4,18 @@ import static java.util.Objects.requireNonNull;
 
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.FilterValues;
+import dev.tenon.execute.scan.SortBound;
+import dev.tenon.execute.sort.TopNBound;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalSort;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Connects the runtime filters of one query from their producers, such as joins, to the scans that apply them. A producer is
@@ -18,6 +23,8 @@ import java.util.Map;
  */
 final class FilterWiring {
     private final Map<Integer, Published> filters = new HashMap<>();
+    private final Map<Integer, SortBound> bounds = new HashMap<>();
+
     /** Filters that were built before the query started, by id. */
     private final Map<Integer, BuildKeys> given;
 
@@ -29,7 +36,7 @@ final class FilterWiring {
 
     static Map<RuntimeFilter, BuildKeys> unpublished(List<RuntimeFilter> made) {
         Map<RuntimeFilter, BuildKeys> keys = new LinkedHashMap<>();
-        made.forEach(filter -> keys.put(filter, new BuildKeys(filter.column())));
+        made.forEach(filter -> keys.put(filter, new BuildKeys(filter)));
         return keys;
     }
 
@@ -41,25 +48,35 @@ final class FilterWiring {
         made.forEach((filter, keys) -> filters.put(filter.id(), new Published(keys, ready)));
     }
 
-    /** The filters that a node applies, with the keys that will be published for each. */
-    Map<RuntimeFilter, BuildKeys> subscribe(PhysicalPlan user) {
-        Map<RuntimeFilter, BuildKeys> subscribed = new LinkedHashMap<>();
+    /** Registers the bound of a top-N, for which no scan waits. */
+    void register(PhysicalSort sort, TopNBound bound) {
+        sort.runtimeFilters().forEach(filter -> bounds.put(filter.id(), new SortBound(bound)));
+    }
+
+    /** The filters that a node applies, with the values that will be published for each. */
+    Map<RuntimeFilter, FilterValues> subscribe(PhysicalPlan user) {
+        Map<RuntimeFilter, FilterValues> subscribed = new LinkedHashMap<>();
         for (RuntimeFilter filter : PhysicalPlans.filtersUsed(user)) {
-            BuildKeys keys = given.get(filter.id());
-            if (keys == null) {
-                keys = published(filter).keys();
-                keys.addUser(user, filter.column());
+            FilterValues values = valuesWithoutWaiting(filter);
+            if (values == null) {
+                BuildKeys keys = published(filter).keys();
+                keys.addUser(user, filter);
+                values = keys;
             }
-            subscribed.put(filter, keys);
+            subscribed.put(filter, values);
         }
         return subscribed;
     }
 
     List<PipelineEvent> producersOf(List<RuntimeFilter> used) {
         return used.stream()
-                .filter(filter -> !given.containsKey(filter.id()))
+                .filter(filter -> valuesWithoutWaiting(filter) == null)
                 .map(filter -> published(filter).ready())
                 .toList();
+    }
+
+    private @Nullable FilterValues valuesWithoutWaiting(RuntimeFilter filter) {
+        return filter.kind() == RuntimeFilter.Kind.TOP_N ? bounds.get(filter.id()) : given.get(filter.id());
     }
 
     private Published published(RuntimeFilter filter) {

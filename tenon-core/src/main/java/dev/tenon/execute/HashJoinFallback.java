@@ -102,7 +102,7 @@ final class HashJoinFallback {
         outerRows.hold(new ChunkedRows(outer, Layouts.types(join.probe().columns())), 0, Long.MAX_VALUE);
         JoinAlgorithm algorithm = join.keys().isEmpty() ? JoinAlgorithm.RANGE : JoinAlgorithm.HASH;
         state = new JoinState(join.withAlgorithm(algorithm), Map.of(), false, streamsToResult, context);
-        return inner.scans().apply(filtersOf(outer));
+        return inner.scans().apply(new LinkedHashMap<>(filtersOf(outer)));
     }
 
     private Map<RuntimeFilter, BuildKeys> filtersOf(List<Chunk> outer) {
@@ -120,8 +120,8 @@ final class HashJoinFallback {
             inner.plan().fields().forEach((column, field) -> {
                 if (field == key.field() && key.nulls() == JoinKey.NullRule.NO_MATCH) {
                     RuntimeFilter filter = new RuntimeFilter(-1 - field, column);
-                    BuildKeys keys = new BuildKeys(key.value());
-                    keys.addUser(inner.plan(), column);
+                    BuildKeys keys = new BuildKeys(filter.withKeys(List.of(key.value())));
+                    keys.addUser(inner.plan(), filter);
                     keys.publish(rows, memory, context);
                     filters.put(filter, keys);
                 }

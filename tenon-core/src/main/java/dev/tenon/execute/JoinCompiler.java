@@ -11,6 +11,7 @@ import dev.tenon.execute.pipeline.Pipeline;
 import dev.tenon.execute.pipeline.PipelineEvent;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.FilterValues;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
@@ -163,7 +164,7 @@ final class JoinCompiler {
         OperatorContext context = plans.contextOf(plan);
         context.profile().add(Counter.OUTPUT_ROWS, 0);
         if (plan instanceof PhysicalScan scan) {
-            Map<RuntimeFilter, BuildKeys> keys = filters.subscribe(scan);
+            Map<RuntimeFilter, FilterValues> keys = filters.subscribe(scan);
             after.addAll(filters.producersOf(scan.runtimeFilters()));
             return new InnerSide(scan, keys, context);
         } else if (plan instanceof PhysicalJoin join) {

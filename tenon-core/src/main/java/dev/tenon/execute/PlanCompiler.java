@@ -19,6 +19,7 @@ import dev.tenon.execute.pipeline.Sink;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.execute.scan.BuildKeyReader;
 import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.FilterValues;
 import dev.tenon.execute.scan.RuntimeFilterOperator;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.execute.sort.GroupedTopNFilter;
@@ -112,7 +113,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     @Override
     public List<Pipeline> visitScan(PhysicalScan scan) {
         OperatorContext context = contextOf(scan);
-        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
+        Map<RuntimeFilter, FilterValues> filters = runtimeFilters.subscribe(scan);
         JoinCompiler.Bucket bucket = joins.bucket();
         List<PipelineEvent> after = Stream.concat(
                         runtimeFilters.producersOf(scan.runtimeFilters()).stream(), bucket.after().stream())
@@ -144,7 +145,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         if (scan.runtimeFilters().isEmpty()) {
             return pick(List.of(pipeline), scan.sources(), shared.layout(), context);
         }
-        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(scan);
+        Map<RuntimeFilter, FilterValues> filters = runtimeFilters.subscribe(scan);
         pipeline.dependOn(runtimeFilters.producersOf(scan.runtimeFilters()));
         pipeline.append(
                 () -> new ProjectOperator(List.of(List.copyOf(scan.sources())), shared.layout(), context),
@@ -202,6 +203,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     public List<Pipeline> visitSort(PhysicalSort sort) {
         OperatorContext context = contextOf(sort);
         Sorter sorter = new Sorter(sort, context);
+        sorter.bound().ifPresent(bound -> runtimeFilters.register(sort, bound));
         MaterializedSource rows = new MaterializedSource(context.batchSize());
         return held(rows, () -> sorter.sort(rows), sort, context, drain(sort.input(), sorter, context));
     }
@@ -303,7 +305,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     /** Applies the filters and the column list of a recursion's leaf to rows with all columns of {@code layout}. */
     private List<Pipeline> filteredRows(PhysicalPlan.NamedLeaf leaf, List<Column> layout, Supplier<Source> source) {
         OperatorContext context = contextOf(leaf);
-        Map<RuntimeFilter, BuildKeys> filters = runtimeFilters.subscribe(leaf);
+        Map<RuntimeFilter, FilterValues> filters = runtimeFilters.subscribe(leaf);
         OperatorProfile uncounted = new OperatorProfile();
         Pipeline pipeline = graph.add(
                 new Pipeline(source, uncounted), leaf.rows(), runtimeFilters.producersOf(leaf.runtimeFilters()));

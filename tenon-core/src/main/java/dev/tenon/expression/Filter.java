@@ -5,7 +5,7 @@ import dev.tenon.vector.Scratch;
 
 /** A compiled condition, which selects the rows of a non-empty batch for which it is TRUE. Not thread-safe. */
 @FunctionalInterface
-interface Filter {
+public interface Filter {
     /** Writes the passing row numbers in ascending order, and returns their count. The array has room for every row. */
     int select(Batch input, int[] selected, Scratch scratch);
 

@@ -137,7 +137,7 @@ public final class Optimizer {
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,
                 new Colocation(context).apply(new InequalityJoins(context).apply(physical)),
-                new RuntimeFilterPlacement(context.columns())::apply);
+                new RuntimeFilterPlacement(context)::apply);
     }
 
     private List<Pass> passes() {

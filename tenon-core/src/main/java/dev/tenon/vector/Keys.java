@@ -62,6 +62,11 @@ public final class Keys {
         return type.isFloatingPoint() ? Type.BIGINT : type;
     }
 
+    /** Whether no function can tell equal values of the type apart, as some can 0.0 and -0.0, or a month and 30 days. */
+    public static boolean equalValuesAreIdentical(Type type) {
+        return canonicalType(type).equals(type);
+    }
+
     private static long highWord(Vector numbers, int row) {
         return numbers instanceof WideVector wide ? wide.high()[row] : lowWord(numbers, row) >> 63;
     }

@@ -7,7 +7,6 @@ import static dev.tenon.advice.check.Finding.Kind.LARGER_SIDE_BUILT;
 import static dev.tenon.advice.check.Finding.Kind.MISSING_INDEX;
 import static dev.tenon.advice.check.Finding.Kind.NESTED_LOOP;
 import static dev.tenon.advice.check.Finding.Kind.OUTSIDE_SORT_KEY;
-import static dev.tenon.advice.check.Finding.Kind.RUNTIME_FILTER_BLOCKED;
 import static dev.tenon.advice.check.Finding.Kind.RUNTIME_FILTER_OFF;
 import static dev.tenon.advice.check.Finding.Kind.RUNTIME_FILTER_USELESS;
 import static dev.tenon.advice.check.Finding.Kind.SETTING_HURTS;
@@ -92,8 +91,7 @@ class PlanAdviceTest {
     @Test
     void runtimeFilters() {
         fixture.run("INSERT INTO items VALUES (NULL, 1); INSERT INTO sales VALUES (NULL, 0)");
-        fixture.assertFixed(RUNTIME_FILTER_BLOCKED, "SELECT " + FEW.replace("s.item = t.id", "s.item <=> t.id"))
-                .keepsResult();
+        fixture.assertNoFindings("SELECT " + FEW.replace("s.item = t.id", "s.item <=> t.id"));
         fixture.run("SET runtime_filter_mode = 'off'");
         fixture.assertNoFindings("SELECT " + JOIN);
         fixture.assertFixed(RUNTIME_FILTER_OFF, "SELECT " + FEW)

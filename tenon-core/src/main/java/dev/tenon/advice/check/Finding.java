@@ -49,7 +49,6 @@ public record Finding(
         UNEVEN_BUCKETS("uneven buckets", Concern.SPEED),
         AVOIDABLE_SHUFFLE("avoidable shuffle", Concern.SPEED),
         RUNTIME_FILTER_OFF("runtime filter off", Concern.SPEED),
-        RUNTIME_FILTER_BLOCKED("runtime filter blocked", Concern.SPEED),
         RUNTIME_FILTER_USELESS("runtime filter useless", Concern.SPEED),
         HINT_IGNORED("hint ignored", Concern.SPEED),
         HINT_HURTS("hint hurts", Concern.SPEED),

@@ -99,7 +99,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
     private Optional<Finding> conversion(TracedKey key) {
         long converted = key.operands().stream()
                 .filter(operand -> !operand.bare())
-                .mapToLong(operand -> operand.side().keyedRows())
+                .mapToLong(key::rowsOf)
                 .sum();
         if (!analysis.isSignificant(key.rows())) {
             return Optional.empty();
@@ -116,7 +116,7 @@ record KeyTypeCheck(QueryAnalysis analysis) {
             return Optional.empty();
         }
         String evidence = Finding.sentence(
-                "%s is %s and %s is %s, so %s keys are compared as %s, and %s of them converted first. No index or runtime filter works through that.",
+                "%s is %s and %s is %s, so %s keys are compared as %s, and %s of them converted first. No index works through that.",
                 key.probe().origin(),
                 key.probe().origin().type(),
                 key.build().origin(),

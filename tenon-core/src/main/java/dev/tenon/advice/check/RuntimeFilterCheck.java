@@ -2,14 +2,9 @@ package dev.tenon.advice.check;
 
 import dev.tenon.advice.analysis.MeasuredJoin;
 import dev.tenon.advice.analysis.QueryAnalysis;
-import dev.tenon.advice.analysis.QueryText;
-import dev.tenon.advice.fix.Fix;
 import dev.tenon.advice.fix.FixBuilder;
 import dev.tenon.advice.fix.OptimizerOverride;
-import dev.tenon.expression.Comparison;
-import dev.tenon.expression.IsNull;
 import dev.tenon.plan.JoinAlgorithm;
-import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -19,8 +14,6 @@ import dev.tenon.profile.FilterProfile;
 import dev.tenon.setting.Setting;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
 
 /** Finds selective joins that have no runtime filter, and runtime filters that reject almost nothing. */
 record RuntimeFilterCheck(QueryAnalysis analysis) {
@@ -71,34 +64,7 @@ record RuntimeFilterCheck(QueryAnalysis analysis) {
                         Finding.Kind.RUNTIME_FILTER_OFF,
                         timeShare,
                         evidence + ". It makes no runtime filter, because of " + cause.description() + ".",
-                        cause.undo()))
-                .or(() -> blocked(join)
-                        .map(fix -> new Finding(
-                                Finding.Kind.RUNTIME_FILTER_BLOCKED,
-                                timeShare,
-                                evidence + ". A key that lets NULL match NULL makes no runtime filter, and no key of "
-                                        + join.build().name() + " is NULL now.",
-                                fix)));
-    }
-
-    private Optional<Fix> blocked(MeasuredJoin join) {
-        QueryText queryText = analysis.queryText();
-        return TracedKey.all(analysis).stream()
-                .filter(key -> key.join().equals(join)
-                        && key.key().nulls() == JoinKey.NullRule.MATCHES_NULL
-                        && key.probe().bare())
-                .filter(key -> analysis.diagnostics()
-                                .count(join.build().plan(), new IsNull(key.key().build()))
-                        == 0)
-                .flatMap(key -> key.findEquality(analysis, key.probe()).stream())
-                .filter(equality -> equality.comparison().operator() == Comparison.Operator.NOT_DISTINCT)
-                .findFirst()
-                .map(equality -> new FixBuilder(analysis)
-                        .replace(
-                                equality.comparison(),
-                                queryText.text(equality.comparison().left()) + " = "
-                                        + queryText.text(equality.comparison().right()))
-                        .build());
+                        cause.undo()));
     }
 
     /**
@@ -106,13 +72,8 @@ record RuntimeFilterCheck(QueryAnalysis analysis) {
      * a filter that does not.
      */
     private Optional<Finding> useless(MeasuredJoin join, boolean selective, double timeShare, String evidence) {
-        Set<Integer> ids =
-                join.planned().runtimeFilters().stream().map(RuntimeFilter::id).collect(Collectors.toSet());
-        List<FilterProfile> uses = PhysicalPlans.nodes(analysis.run().plan()).stream()
-                .flatMap(node -> PhysicalPlans.filtersUsed(node).stream()
-                        .filter(filter -> ids.contains(filter.id()))
-                        .flatMap(filter -> analysis.run().profile().of(node).filter(filter).stream()))
-                .toList();
+        List<FilterProfile> uses =
+                analysis.run().filterProfiles(Lists.map(join.planned().runtimeFilters(), RuntimeFilter::id));
         long rejected = uses.stream().mapToLong(FilterProfile::rejected).sum();
         if (!OptimizerOverride.isChanged(analysis, Setting.RUNTIME_FILTER_TYPE)
                 || (selective ? 1 : USELESS) * rejected > join.probe().rows()

@@ -9,9 +9,11 @@ import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinKey;
+import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.profile.FilterProfile;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
@@ -57,7 +59,22 @@ record TracedKey(MeasuredJoin join, JoinKey key, Operand probe, Operand build) {
     }
 
     long rows() {
-        return probe.side().keyedRows() + build.side().keyedRows();
+        return rowsOf(probe) + rowsOf(build);
+    }
+
+    /** The rows for which an operand is computed: those of its side, and those that a scan rejected by its value. */
+    long rowsOf(Operand operand) {
+        if (operand.bare() || operand.equals(build)) {
+            return operand.side().keyedRows();
+        }
+        List<Integer> ids = join.planned().runtimeFilters().stream()
+                .filter(filter -> filter.keys().equals(List.<Expression>of(key.build())))
+                .map(RuntimeFilter::id)
+                .toList();
+        return operand.side().keyedRows()
+                + join.run().filterProfiles(ids).stream()
+                        .mapToLong(FilterProfile::rejected)
+                        .sum();
     }
 
     /** The share of the time spent in the join, and in the operators that compute this key or group by it. */

@@ -27,7 +27,7 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
         List<TracedKey.Operand> costly = Lists.filter(
                 key.operands(),
                 operand -> !operand.bare()
-                        && analysis.isSignificant(operand.side().keyedRows())
+                        && analysis.isSignificant(key.rowsOf(operand))
                         && (!isArithmetic(operand.value())
                                 || (operand.side().rows()
                                                 > SELECTIVE * key.join().rows()
@@ -44,10 +44,10 @@ record WrappedKeyCheck(QueryAnalysis analysis) {
         }
         FixBuilder builder = new FixBuilder(analysis);
         StringBuilder evidence = new StringBuilder(Finding.sentence(
-                "%s computes %s for %s rows, where no index or runtime filter can work, and gives %s.",
+                "%s computes %s for %s rows, where no index can work, and gives %s.",
                 key.join(),
                 String.join(" and ", Lists.map(wrappedColumns, FunctionOfColumn::text)),
-                costly.stream().mapToLong(operand -> operand.side().keyedRows()).sum(),
+                costly.stream().mapToLong(key::rowsOf).sum(),
                 key.join().rows()));
         for (FunctionOfColumn wrapped : wrappedColumns) {
             if (wrapped.changesNothing()) {

@@ -5,6 +5,7 @@ import dev.tenon.plan.physical.PhysicalExchange;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.Counter;
+import dev.tenon.profile.FilterProfile;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
 
@@ -38,6 +39,15 @@ public record MeasuredRun(PhysicalPlan plan, QueryProfile profile, boolean stopp
     }
 
     /** These nodes' share of the time of all operators. */
+    /** The counters of these runtime filters, at each node that applied one. */
+    public List<FilterProfile> filterProfiles(List<Integer> ids) {
+        return PhysicalPlans.nodes(plan()).stream()
+                .flatMap(node -> PhysicalPlans.filtersUsed(node).stream()
+                        .filter(filter -> ids.contains(filter.id()))
+                        .flatMap(filter -> profile().of(node).filter(filter).stream()))
+                .toList();
+    }
+
     public double timeShare(List<? extends PhysicalPlan> nodes) {
         return Math.min(1, (double) total(nodes, Counter.TIME) / Math.max(1, total(Counter.TIME)));
     }

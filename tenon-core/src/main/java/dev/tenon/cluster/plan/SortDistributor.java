@@ -26,9 +26,15 @@ record SortDistributor(StageBuilder stages) {
         if (input.isSingleGroup()) {
             return input.then(sort);
         } else if (wanted <= MAX_TOP_ROWS || sort.withTies()) {
-            return stages.gather(input.then(new PhysicalSort(
-                            input.plan(), sort.keys(), 0, wanted, sort.withTies(), partialRows(input, wanted))))
-                    .then(sort);
+            PhysicalSort partial = new PhysicalSort(
+                    input.plan(),
+                    sort.keys(),
+                    0,
+                    wanted,
+                    sort.withTies(),
+                    sort.runtimeFilters(),
+                    partialRows(input, wanted));
+            return stages.gather(input.then(partial)).then(sort.withRuntimeFilters(List.of()));
         }
         StageOutput sampled = stages.run(input, new Routing.Unpartitioned(sort.keys()));
         if (stages.sizing().tasksFor(sampled.rows()) == 1 || sampled.rows() == 0) {

@@ -2,12 +2,20 @@ package dev.tenon.execute.scan;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.Chunks;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Scheduler;
+import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
+import dev.tenon.expression.Projector;
 import dev.tenon.spill.Chunk;
+import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Storage;
+import dev.tenon.vector.Batch;
+import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
@@ -15,10 +23,13 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +58,51 @@ public final class BuildKeyReader {
     /** The canonical values, read lazily a chunk at a time. */
     Stream<Vector> values(Column key) {
         return chunks.stream().map(chunk -> read(chunk, key));
+    }
+
+    /** Several columns, not made canonical, read lazily a chunk at a time. */
+    Stream<Batch> batches(List<Column> keys) {
+        int[] positions = Layouts.positions(keys, layout);
+        return chunks.stream().map(chunk -> {
+            scheduler.check();
+            return chunk.read().project(positions);
+        });
+    }
+
+    /**
+     * Passes {@code use} a reader of the values of some expressions, in the columns {@code names}. It is not called if an expression
+     * fails, which is no error of the query: the join may never compute it for that row.
+     */
+    void withComputed(
+            List<Expression> values, List<Column> names, OperatorContext context, Consumer<BuildKeyReader> use) {
+        Projector projector = new Projector(values, layout, context.environment());
+        ChunkStore store = context.newStore("the keys of a runtime filter");
+        List<Chunk> computed = new ArrayList<>();
+        try (BoundedEvaluator evaluator = new BoundedEvaluator(layout.size(), context)) {
+            for (Chunk chunk : chunks) {
+                scheduler.check();
+                evaluator.start(chunk.read());
+                while (evaluator.hasNext()) {
+                    Batch slice;
+                    try {
+                        slice = evaluator.next(projector::project);
+                    } catch (TenonException failedForSomeRow) {
+                        scheduler.check();
+                        return;
+                    }
+                    BatchSplitter.split(slice).forEach(part -> computed.add(store.add(part.copy())));
+                }
+            }
+            use.accept(new BuildKeyReader(computed, names, scheduler));
+        } finally {
+            computed.forEach(Chunk::free);
+        }
+    }
+
+    boolean hasNull(Column key) {
+        return values(key)
+                .anyMatch(values -> values.nulls() != null
+                        && IntStream.range(0, values.size()).anyMatch(values::isNull));
     }
 
     /** The bytes of string data that {@link #whole} would hold. */

@@ -2,246 +2,273 @@ package dev.tenon.execute.scan;
 
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
+import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.expression.Column;
-import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.InList;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.Or;
+import dev.tenon.expression.RangeEvaluator;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.Lists;
+import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalScan;
-import dev.tenon.setting.RuntimeFilterTypes;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
-import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
-import dev.tenon.type.Values;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.BitmapKeyFilter;
-import dev.tenon.vector.BloomKeyFilter;
-import dev.tenon.vector.InListKeyFilter;
-import dev.tenon.vector.KeyFilter;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.RangeKeyFilter;
+import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.io.Serializable;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
+import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The runtime filters on one key column of a join's build side. They are published once, before the scans that use them
- * start. All of them are used to skip splits, and the best one also tests rows.
- */
-public final class BuildKeys implements Serializable {
+/** The keys of a join's build side, as one runtime filter needs them. They are published once, before its scans start. */
+public final class BuildKeys implements FilterValues, Serializable {
     private static final long serialVersionUID = 1L;
-    /** A bitmap of this size stays in a core's cache, and is faster than a Bloom filter however few the keys are. */
-    private static final long CACHED_BITMAP_BITS = 1 << 23;
-
-    /** Past that, a bitmap may be several times the Bloom filter's size: it is exact, and local for keys in order. */
-    private static final int BITMAP_BITS_PER_KEY = 128;
 
     /** Adding a key costs about as much as testing a row, so with more keys than this per row a filter cannot pay. */
     private static final double MAX_KEYS_PER_SCANNED_ROW = 0.5;
 
+    /** The same for keys that one thread must first compute, or hash together. */
+    private static final double MAX_COSTLY_KEYS_PER_SCANNED_ROW = 0.0625;
+
     /** A filter of up to this many keys is so cheap that it is always built. */
     private static final int FEW_KEYS = 4096;
 
-    private final Column key;
+    private final RuntimeFilter.Kind kind;
+
+    /** The expressions of the build side that give the keys; empty if the keys are its columns. */
+    private final List<Expression> computed;
+
+    private final List<Column> keys;
+    private final List<Type> types;
     private long scannedRows;
-    private boolean none;
+
     /** Whether a scan can use the list of keys: to prune buckets, or to send them to an attached server. */
     private boolean wantsList;
 
     private boolean beforeExchange;
     private @Nullable Vector listed;
 
-    /** The filters that were built, with the best for testing rows first. */
-    private List<KeyFilter> filters = List.of();
+    /** One set for each key, or one of hashes for a composite key. There is none until they are published. */
+    private volatile List<KeySet> sets = List.of();
 
-    public BuildKeys(Column key) {
-        this.key = key;
+    /** @param made the filter at its producer */
+    public BuildKeys(RuntimeFilter made) {
+        this.kind = made.kind();
+        this.computed = made.isComputed() ? made.keys() : List.of();
+        this.keys = computed.isEmpty()
+                ? made.columns()
+                : IntStream.range(0, computed.size())
+                        .mapToObj(key ->
+                                new Column(-1 - key, "key", made.keys().get(key).type()))
+                        .toList();
+        this.types = Layouts.types(keys);
     }
 
-    private void addScan(long rows) {
-        scannedRows += rows;
-    }
-
-    /** Registers, at compile time, a node that will test one of its columns against the keys. */
-    public void addUser(PhysicalPlan user, Column column) {
-        if (user instanceof PhysicalScan scan) {
-            addScan(scan.source().rowCount());
+    /** Registers, at compile time, a node that will apply the filter. */
+    public void addUser(PhysicalPlan user, RuntimeFilter use) {
+        if (!(user instanceof PhysicalScan scan)) {
+            scannedRows += (long) user.rows();
+            return;
+        }
+        scannedRows += scan.source().rowCount();
+        Column column = use.soleColumn().orElse(null);
+        if (column != null && !isInequality()) {
             wantsList |= scan.source() instanceof RemoteSource;
             wantsList |= scan.source() instanceof PartitionedSource table
                     && table.layout()
                             .bucketing()
                             .fields()
                             .contains(scan.fields().get(column));
-        } else {
-            addScan((long) user.rows());
         }
     }
 
-    /** Records that the rows that pass may be shuffled, which makes filtering them more valuable. */
+    /** Records that the rows that pass may be shuffled. */
     public void precedeExchange() {
         beforeExchange = true;
     }
 
-    /** The largest number of keys for which a filter other than min/max is worth building. */
+    /** The largest number of keys for which more than the min/max of a column is worth building. */
     public long usefulKeys() {
-        return scannedRows == 0 ? 0 : (long) Math.max(FEW_KEYS, scannedRows * MAX_KEYS_PER_SCANNED_ROW);
+        boolean costly = kind == RuntimeFilter.Kind.COMPOSITE || !computed.isEmpty();
+        double perRow = costly ? MAX_COSTLY_KEYS_PER_SCANNED_ROW : MAX_KEYS_PER_SCANNED_ROW;
+        return scannedRows == 0 || (isInequality() && !costly) ? 0 : (long) Math.max(FEW_KEYS, scannedRows * perRow);
     }
 
-    /** Replaces {@link #publish} when only the range of the keys is known, or (null) nothing. */
-    public void publishRange(@Nullable LongRange range, Settings settings) {
-        none = range != null && range.isEmpty();
-        if (range != null
-                && !none
-                && settings.get(Setting.RUNTIME_FILTER_TYPE).allows(RuntimeFilterTypes.Kind.MIN_MAX)) {
-            filters = List.of(new RangeKeyFilter(range));
+    /** Replaces {@link #publish} when only the range of each column is known, or (null) nothing. */
+    public void publishRanges(Function<Column, @Nullable LongRange> ranges, Settings settings) {
+        if (kind != RuntimeFilter.Kind.COMPOSITE && computed.isEmpty()) {
+            boolean mayHaveNull = kind == RuntimeFilter.Kind.NOT_DISTINCT;
+            sets = Lists.map(keys, key -> ofRange(key, ranges.apply(key), mayHaveNull, settings));
         }
     }
 
     public void publish(BuildKeyReader rows, Reservation memory, OperatorContext context) {
-        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(key) <= Batch.TARGET_BYTES) {
-            listed = rows.whole(key);
+        if (computed.isEmpty()) {
+            publishColumns(rows, memory, context);
+        } else if (rows.count() <= usefulKeys()) {
+            rows.withComputed(computed, keys, context, values -> publishColumns(values, memory, context));
+        }
+    }
+
+    private void publishColumns(BuildKeyReader rows, Reservation memory, OperatorContext context) {
+        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(keys.get(0)) <= Batch.TARGET_BYTES) {
+            listed = rows.whole(keys.get(0));
             memory.grow(listed.retainedBytes());
         }
-        RuntimeFilterTypes types = context.settings().get(Setting.RUNTIME_FILTER_TYPE);
-        LongRange range = rows.range(key);
-        none = range == null ? rows.count() == 0 : range.isEmpty();
-        if (none || scannedRows == 0) {
+        KeyFilterBuilder filters = new KeyFilterBuilder(rows, memory, context);
+        boolean pays = rows.count() > 0 && rows.count() <= usefulKeys() && !isInequality();
+        if (kind == RuntimeFilter.Kind.COMPOSITE) {
+            sets = List.of(
+                    new KeySet(Type.BIGINT, pays ? filters.ofCombination(keys) : List.of(), rows.count() == 0, false));
             return;
         }
-        List<KeyFilter> made = new ArrayList<>();
-        if (rows.count() <= usefulKeys()) {
-            Optional<KeyFilter> bitmap =
-                    types.allows(RuntimeFilterTypes.Kind.BITMAP) ? bitmap(rows, memory, context) : Optional.empty();
-            Optional<KeyFilter> list =
-                    bitmap.isEmpty() && types.allows(RuntimeFilterTypes.Kind.IN) ? list(rows) : Optional.empty();
-            // Unless the setting excludes it, a Bloom filter tests rows even if there is an IN list: it is twice as
-            // fast.
-            boolean bloom = bitmap.isEmpty()
-                    && types.allows(RuntimeFilterTypes.Kind.BLOOM)
-                    && (list.isEmpty() || types.kinds().contains(RuntimeFilterTypes.Kind.BLOOM));
-            bitmap.ifPresent(made::add);
-            if (bloom) {
-                filled(
-                                BloomKeyFilter.bytesFor(rows.count()),
-                                () -> new BloomKeyFilter(rows.count()),
-                                rows,
-                                memory,
-                                context)
-                        .ifPresent(made::add);
-            }
-            list.ifPresent(made::add);
-        }
-        if (range != null && types.allows(RuntimeFilterTypes.Kind.MIN_MAX)) {
-            made.add(new RangeKeyFilter(range));
-        }
-        filters = List.copyOf(made);
+        sets = Lists.map(keys, key -> {
+            KeySet range = ofRange(
+                    key,
+                    rows.count() == 0 ? LongRange.EMPTY : rows.range(key),
+                    kind == RuntimeFilter.Kind.NOT_DISTINCT && rows.hasNull(key),
+                    context.settings());
+            return pays && !range.isEmpty() ? range.narrowedBy(filters.ofColumn(key)) : range;
+        });
     }
 
     public void release() {
         listed = null;
-        filters = List.of();
+        sets = List.of();
     }
 
-    boolean precedesExchange() {
+    @Override
+    public String kinds() {
+        return sets.isEmpty() ? "not made" : String.join(" or ", Lists.map(sets, KeySet::kinds));
+    }
+
+    @Override
+    public boolean testsRows() {
+        List<KeySet> current = sets;
+        for (KeySet set : current) {
+            if (!set.testsRows()) {
+                return false;
+            }
+        }
+        return !current.isEmpty();
+    }
+
+    @Override
+    public int select(Batch values, int[] selected, Scratch scratch) {
+        List<KeySet> current = sets;
+        int size = values.size();
+        if (current.size() == 1) {
+            Vector tested = kind == RuntimeFilter.Kind.COMPOSITE
+                    ? KeyFilterBuilder.hashes(types, values, scratch)
+                    : values.column(0);
+            return current.get(0).select(tested, selected, scratch);
+        }
+        // A filter that has just been released passes all rows.
+        boolean[] passes = scratch.booleans(size, current.isEmpty());
+        for (int key = 0; key < current.size(); key++) {
+            Rows.flag(selected, current.get(key).select(values.column(key), selected, scratch), passes);
+        }
+        return Rows.keep(passes, true, Rows.ascending(size), size, selected);
+    }
+
+    @Override
+    public double costPerRow() {
+        double cost = keys.size() - 1;
+        for (KeySet set : sets) {
+            cost += set.testsRows() ? set.costPerRow() : 0;
+        }
+        return cost;
+    }
+
+    @Override
+    public boolean precedesExchange() {
         return beforeExchange;
     }
 
-    /** The filter that tests rows, if any. */
-    Optional<KeyFilter> filter() {
-        return filters.stream().findFirst();
-    }
-
-    /** Predicates that the column satisfies in every row that holds one of the keys, for pushdown. */
-    List<Expression> conditionsOn(Column column) {
-        Type type = column.type();
-        Vector keys = listed;
-        if (keys != null) {
-            return List.of(new InList(
-                    column,
-                    IntStream.range(0, keys.size())
-                            .filter(row -> !keys.isNull(row))
-                            .mapToObj(row -> new Literal(type, Vectors.get(type, keys, row)))
-                            .distinct()
-                            .toList()));
+    @Override
+    public boolean mayPass(List<ValueRange> ranges) {
+        List<KeySet> current = sets;
+        if (kind == RuntimeFilter.Kind.COMPOSITE) {
+            return !testsRows() || mayHoldCombination(ranges);
         }
-        return filters.stream()
-                .filter(filter -> filter instanceof RangeKeyFilter && type.storage() == Storage.LONG)
-                .map(filter -> ((RangeKeyFilter) filter).range())
-                .flatMap(range -> Stream.<Expression>of(
-                        new Comparison(
-                                Comparison.Operator.GREATER_OR_EQUAL,
-                                column,
-                                new Literal(type, Values.fromLong(type, range.min()))),
-                        new Comparison(
-                                Comparison.Operator.LESS_OR_EQUAL,
-                                column,
-                                new Literal(type, Values.fromLong(type, range.max())))))
-                .toList();
+        return current.isEmpty()
+                || IntStream.range(0, current.size())
+                        .anyMatch(key -> current.get(key).mayOccurIn(ranges.get(key)));
     }
 
-    /** The keys, if they are few and a scan can use them. */
+    @Override
+    public boolean mayPassWithin(LongRange firstKey) {
+        List<KeySet> current = sets;
+        return keys.size() > 1
+                || current.isEmpty()
+                || current.get(0).hasNull()
+                || current.get(0).mayOccurWithin(new LongVector(2, new long[] {firstKey.min(), firstKey.max()}, null));
+    }
+
+    /** Predicates that the one key's column satisfies in every row that passes, for pushdown. */
+    List<Expression> conditionsOn(Column column) {
+        List<KeySet> current = sets;
+        if (current.isEmpty()) {
+            return List.of();
+        }
+        Vector values = listed;
+        List<Expression> conditions = values == null
+                ? current.get(0).rangeConditionsOn(column)
+                : List.of(new InList(
+                        column,
+                        IntStream.range(0, values.size())
+                                .filter(row -> !values.isNull(row))
+                                .mapToObj(row -> new Literal(column.type(), Vectors.get(column.type(), values, row)))
+                                .distinct()
+                                .toList()));
+        return current.get(0).hasNull()
+                ? Lists.map(conditions, condition -> new Or(List.of(condition, new IsNull(column))))
+                : conditions;
+    }
+
+    /** The values of the one key, if they are few and a scan can use them. */
     Optional<Vector> listed() {
         return Optional.ofNullable(listed);
     }
 
-    String kinds() {
-        if (filters.isEmpty()) {
-            return none ? "no keys" : "not made";
+    /** A combination can be looked up where each key has a single value, as in a folder. */
+    private boolean mayHoldCombination(List<ValueRange> ranges) {
+        List<Vector> row = new ArrayList<>();
+        for (ValueRange range : ranges) {
+            Type type = types.get(row.size());
+            if (!RangeEvaluator.isSingleValue(type, range)) {
+                return true;
+            }
+            row.add(Vectors.repeat(type, range.mayHaveValues() ? range.min() : null, 1, Scratch.HEAP));
         }
-        return filters.stream().map(KeyFilter::kind).collect(Collectors.joining(" + "));
+        return select(Batch.of(1, row), new int[1], Scratch.HEAP) > 0;
     }
 
-    /** Whether a column with these values may hold one of the keys. */
-    boolean mayOccurIn(ValueRange values) {
-        if (none || !values.mayHaveValues()) {
-            return false;
-        }
-        return mayOccurWithin(Keys.canonical(
-                key.type(), Vectors.of(key.type(), Arrays.asList(values.min(), values.max())), Scratch.HEAP));
+    private KeySet ofRange(Column key, @Nullable LongRange range, boolean hasNull, Settings settings) {
+        LongRange passing = range == null || range.isEmpty()
+                ? range
+                : new LongRange(
+                        kind == RuntimeFilter.Kind.AT_MOST ? Long.MIN_VALUE : range.min(),
+                        kind == RuntimeFilter.Kind.AT_LEAST ? Long.MAX_VALUE : range.max());
+        return KeySet.ofRange(key.type(), passing, hasNull, settings.get(Setting.RUNTIME_FILTER_TYPE));
     }
 
-    /** As {@link KeyFilter#mayHaveKeyWithin}. */
-    boolean mayOccurWithin(Vector bounds) {
-        return filters.stream().allMatch(filter -> filter.mayHaveKeyWithin(bounds));
-    }
-
-    private Optional<KeyFilter> bitmap(BuildKeyReader rows, Reservation memory, OperatorContext context) {
-        LongRange range = rows.range(key);
-        return range == null || range.span() > Math.max(CACHED_BITMAP_BITS, BITMAP_BITS_PER_KEY * rows.count())
-                ? Optional.empty()
-                : filled(BitmapKeyFilter.bytesFor(range), () -> new BitmapKeyFilter(range), rows, memory, context);
-    }
-
-    private Optional<KeyFilter> list(BuildKeyReader rows) {
-        InListKeyFilter list = new InListKeyFilter(key.type());
-        rows.values(key).takeWhile(unused -> !list.isOverfull()).forEach(list::add);
-        return list.isOverfull() ? Optional.empty() : Optional.of(list);
-    }
-
-    private Optional<KeyFilter> filled(
-            long bytes, Supplier<KeyFilter> empty, BuildKeyReader rows, Reservation memory, OperatorContext context) {
-        if (!context.tryPin(memory, bytes)) {
-            return Optional.empty();
-        }
-        memory.grow(bytes);
-        KeyFilter filter = empty.get();
-        rows.values(key).forEach(filter::add);
-        return Optional.of(filter);
+    private boolean isInequality() {
+        return kind == RuntimeFilter.Kind.AT_LEAST || kind == RuntimeFilter.Kind.AT_MOST;
     }
 }

@@ -22,7 +22,7 @@ public final class RuntimeFilterOperator implements Operator {
     private boolean pending;
 
     public RuntimeFilterOperator(
-            Map<RuntimeFilter, BuildKeys> runtimeFilters, List<Column> layout, OperatorContext context) {
+            Map<RuntimeFilter, ? extends FilterValues> runtimeFilters, List<Column> layout, OperatorContext context) {
         this.filters = new ScanFilters(List.of(), runtimeFilters, layout, context);
         this.window = new ScanWindow(
                 (column, rows, count, scratch) -> count == input.size()

@@ -11,17 +11,11 @@ import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.profile.OperatorProfile;
 import dev.tenon.type.Storage;
-import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
-import dev.tenon.vector.BloomKeyFilter;
-import dev.tenon.vector.InListKeyFilter;
-import dev.tenon.vector.KeyFilter;
-import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
-import dev.tenon.vector.Vector;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One filter of one thread's scan, with its recently observed selectivity, by which {@link ScanFilters} orders the
@@ -29,17 +23,18 @@ import java.util.List;
  */
 abstract sealed class ScanFilter {
     private final int[] columns;
-    private final double costPerRow;
     private double recentRows;
     private double recentRejections;
     private long rejections;
 
-    private ScanFilter(int[] columns, double costPerRow) {
+    private ScanFilter(int[] columns) {
         this.columns = columns;
-        this.costPerRow = costPerRow;
     }
 
     abstract int select(Batch input, int[] selected, Scratch scratch);
+
+    /** The cost of testing a row, relative to 1 for comparing a number. */
+    abstract double costPerRow();
 
     /** Frees its memory, and adds its counters to the scan's profile. */
     abstract void close(OperatorProfile profile);
@@ -61,7 +56,7 @@ abstract sealed class ScanFilter {
 
     /** The expected cost for each row that the filter rejects. Cheaper filters run first. */
     final double costPerRejection() {
-        return costPerRow / rejectedShare();
+        return costPerRow() / rejectedShare();
     }
 
     final double rejectedShare() {
@@ -86,11 +81,13 @@ abstract sealed class ScanFilter {
          */
         private static final int TEXT_COST = 3;
 
+        private final double costPerRow;
         private final Selector selector;
         private final BoundedEvaluator evaluator;
 
         Condition(Expression condition, List<Column> read, List<Column> layout, OperatorContext context) {
-            super(Layouts.positions(read, layout), cost(read));
+            super(Layouts.positions(read, layout));
+            costPerRow = cost(read);
             selector = new Selector(condition, read, context.environment());
             evaluator = new BoundedEvaluator(read.size(), context);
         }
@@ -98,6 +95,11 @@ abstract sealed class ScanFilter {
         @Override
         int select(Batch input, int[] selected, Scratch scratch) {
             return evaluator.select(selector, input, selected);
+        }
+
+        @Override
+        double costPerRow() {
+            return costPerRow;
         }
 
         @Override
@@ -113,49 +115,51 @@ abstract sealed class ScanFilter {
     }
 
     /**
-     * A join's runtime filter. The join checks every row again, so the filter is skipped, with exponential backoff,
-     * while it rejects too few rows to pay.
+     * A runtime filter. Its producer checks every row again, so the filter is skipped, with exponential backoff, while it
+     * rejects too few rows to pay.
      */
-    static final class JoinKeys extends ScanFilter {
-        private static final double BITMAP_COST = 1.5;
-        private static final double BLOOM_COST = 4;
-        /** The approximate cost of a row that reaches the join, in the same units. */
+    static final class KeyTest extends ScanFilter {
+        /** The approximate cost of a row that reaches the join or sort, in the same units. */
         private static final double JOIN_COST = 8;
+
         /** The cost of a row that is shuffled before the join. */
         private static final double EXCHANGE_COST = 64;
+
+        /** Fewer rows say little about a filter and cost little to test, and rejecting the last few of a page saves reading it. */
+        private static final int MIN_REVIEWED_ROWS = 512;
 
         private static final int FIRST_BACKOFF_WINDOWS = 32;
         private static final int MAX_BACKOFF_WINDOWS = 512;
 
-        private final Type type;
         private final RuntimeFilter target;
-        private final BuildKeys keys;
-        private final int position;
-        private final KeyFilter filter;
+        private final FilterValues values;
+        private final @Nullable ComputedKeys computed;
+
+        /** The position of the first key among the scan's columns; -1 if it is computed. */
+        private final int firstKey;
+
         private long tested;
+        private long testedAtReview;
         private long skippedRows;
         private int windowsToSkip;
         private int nextBackoff = FIRST_BACKOFF_WINDOWS;
 
-        JoinKeys(RuntimeFilter target, BuildKeys keys, KeyFilter filter, List<Column> layout) {
-            super(
-                    Layouts.positions(List.of(target.column()), layout),
-                    filter instanceof BloomKeyFilter || filter instanceof InListKeyFilter ? BLOOM_COST : BITMAP_COST);
-            this.type = target.column().type();
+        KeyTest(RuntimeFilter target, FilterValues values, List<Column> layout, OperatorContext context) {
+            super(Layouts.positions(target.columns(), layout));
             this.target = target;
-            this.keys = keys;
-            this.position = Layouts.position(target.column(), layout);
-            this.filter = filter;
+            this.values = values;
+            this.computed = target.isComputed() ? new ComputedKeys(target, values, context) : null;
+            this.firstKey = target.keys().get(0) instanceof Column column ? Layouts.position(column, layout) : -1;
         }
 
         @Override
         int select(Batch input, int[] selected, Scratch scratch) {
-            Vector values = Keys.canonical(type, input.column(0), scratch);
-            boolean none = filter instanceof BloomKeyFilter
-                    && values instanceof LongVector longs
-                    && longs.isAscending()
-                    && !keys.mayOccurWithin(longs.gather(new int[] {0, longs.size() - 1}, 2, scratch));
-            return none ? 0 : filter.select(values, selected, scratch);
+            return computed == null ? values.select(input, selected, scratch) : computed.select(input, selected);
+        }
+
+        @Override
+        double costPerRow() {
+            return values.costPerRow() + keyCost();
         }
 
         @Override
@@ -163,18 +167,21 @@ abstract sealed class ScanFilter {
             if (windowsToSkip > 0) {
                 windowsToSkip--;
                 skippedRows += window.size();
-            } else {
+            } else if (values.testsRows()) {
                 tested += window.size();
                 super.apply(window);
             }
         }
 
+        /** The keys of a rejected row would have been computed anyway; those of a row that passes are computed twice. */
         @Override
         void review() {
-            if (windowsToSkip > 0) {
+            if (windowsToSkip > 0 || tested - testedAtReview < MIN_REVIEWED_ROWS) {
                 return;
             }
-            if (costPerRejection() > (keys.precedesExchange() ? EXCHANGE_COST : JOIN_COST)) {
+            testedAtReview = tested;
+            double saved = (values.precedesExchange() ? EXCHANGE_COST : JOIN_COST) + keyCost();
+            if (costPerRejection() > saved) {
                 windowsToSkip = nextBackoff;
                 nextBackoff = Math.min(2 * nextBackoff, MAX_BACKOFF_WINDOWS);
             }
@@ -183,15 +190,23 @@ abstract sealed class ScanFilter {
 
         @Override
         boolean rulesOut(ScanWindow window) {
-            LongRange range = window.range(position);
-            return range != null
-                    && !keys.mayOccurWithin(new LongVector(2, new long[] {range.min(), range.max()}, null));
+            LongRange range = firstKey < 0 ? null : window.range(firstKey);
+            return range != null && !values.mayPassWithin(range);
         }
 
         @Override
         void close(OperatorProfile profile) {
-            profile.add(target, new FilterProfile("", 0, tested, rejections(), skippedRows));
-            profile.add(Counter.RUNTIME_FILTER_REJECTED, rejections());
+            if (computed != null) {
+                computed.close();
+            }
+            if (tested > 0 || values.testsRows()) {
+                profile.add(target, new FilterProfile("", 0, tested, rejections(), skippedRows));
+                profile.add(Counter.RUNTIME_FILTER_REJECTED, rejections());
+            }
+        }
+
+        private double keyCost() {
+            return computed == null ? 0 : computed.costPerRow();
         }
     }
 }

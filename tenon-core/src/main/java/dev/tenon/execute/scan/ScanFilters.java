@@ -26,7 +26,7 @@ final class ScanFilters {
 
     ScanFilters(
             List<Expression> conditions,
-            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            Map<RuntimeFilter, ? extends FilterValues> runtimeFilters,
             List<Column> layout,
             OperatorContext context) {
         // Conditions on the same columns go together, since the evaluator fuses the two ends of a range.
@@ -41,8 +41,8 @@ final class ScanFilters {
             }
         }
         byColumns.values().forEach(group -> movable.add(filterOf(Expressions.and(group), layout, context)));
-        runtimeFilters.forEach((target, keys) ->
-                keys.filter().ifPresent(filter -> movable.add(new ScanFilter.JoinKeys(target, keys, filter, layout))));
+        runtimeFilters.forEach(
+                (target, values) -> movable.add(new ScanFilter.KeyTest(target, values, layout, context)));
     }
 
     void apply(ScanWindow window) {

@@ -29,7 +29,11 @@ import org.jspecify.annotations.Nullable;
  * columns only for the rows that passed.
  */
 public final class ScanReader implements Source.Reader {
+    /** How often a split that is being read is compared with a top-N's bound again. */
+    private static final int WINDOWS_PER_BOUND_CHECK = 4;
+
     private final List<? extends Split> splits;
+    private final SplitPruner pruner;
     private final Supplier<TableReader> newReader;
     private final int columnCount;
     private final boolean isRemote;
@@ -48,6 +52,10 @@ public final class ScanReader implements Source.Reader {
     private long rowsRead;
     private @Nullable Split split;
     private long rowsReadOfSplit;
+    private int windows;
+
+    /** Whether a top-N's bound has ruled out the rest of the split. */
+    private boolean abandoned;
 
     /** Whether {@link #reader} is a new one, which has yet to be moved to where the previous one was. */
     private boolean detached;
@@ -55,8 +63,9 @@ public final class ScanReader implements Source.Reader {
     /** @param readers creates the table reader for the given fields */
     ScanReader(
             PhysicalScan scan,
-            Map<RuntimeFilter, BuildKeys> runtimeFilters,
+            Map<RuntimeFilter, ? extends FilterValues> runtimeFilters,
             List<? extends Split> splits,
+            SplitPruner pruner,
             BiFunction<List<Integer>, Reservation, TableReader> readers,
             OperatorContext context) {
         List<Column> layout = scan.fields().entrySet().stream()
@@ -65,6 +74,7 @@ public final class ScanReader implements Source.Reader {
                 .toList();
 
         this.splits = splits;
+        this.pruner = pruner;
         this.buffers = context.reserve("reading " + scan.source().name());
         this.newReader =
                 () -> readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
@@ -91,7 +101,10 @@ public final class ScanReader implements Source.Reader {
         detached = false;
         waiting = false;
         coalescer.take();
-        reader.open(next);
+        abandoned = pruner.skipsByBound(next);
+        if (!abandoned) {
+            reader.open(next);
+        }
     }
 
     /** Adds the counters of an index reader to a profile, and returns the partitions that it probed. */
@@ -112,10 +125,12 @@ public final class ScanReader implements Source.Reader {
             waiting = false;
             return window.columns(output);
         }
-        if (detached) {
+        abandoned =
+                abandoned || (++windows % WINDOWS_PER_BOUND_CHECK == 0 && pruner.isPastBound(requireNonNull(split)));
+        if (detached && !abandoned) {
             reattach();
         }
-        int size = reader.advance(windowRows);
+        int size = abandoned ? 0 : reader.advance(windowRows);
         rowsReadOfSplit += size;
         if (size == 0) {
             return coalescer.isEmpty() ? null : coalescer.take();
@@ -133,6 +148,11 @@ public final class ScanReader implements Source.Reader {
         }
         waiting = !coalescer.isEmpty();
         return waiting ? coalescer.take() : window.columns(output);
+    }
+
+    @Override
+    public double morselProgress() {
+        return split == null ? 0 : Math.min(1, (double) rowsReadOfSplit / (double) Math.max(1, split.rowCount()));
     }
 
     /** Frees the reader's pages and buffers. A server or an index lookup could not be asked for the same rows again. */

@@ -1,13 +1,12 @@
 package dev.tenon.execute.scan;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.catalog.layout.TabletPruner;
 import dev.tenon.catalog.layout.TabletSelection;
 import dev.tenon.catalog.source.IndexedSource;
+import dev.tenon.catalog.source.KeyRanges;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
@@ -17,14 +16,13 @@ import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.RangePruner;
 import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.Storage;
-import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayList;
@@ -32,8 +30,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,17 +43,22 @@ public final class TableScan implements Source {
     private static final int ROWS_PER_READER = 8;
 
     private final PhysicalScan scan;
-    private final Map<RuntimeFilter, BuildKeys> runtimeFilters;
+    private final Map<RuntimeFilter, ? extends FilterValues> runtimeFilters;
     private final OperatorContext context;
+    private final SplitPruner pruner;
     private final TableSource source;
     private List<? extends Split> splits = List.of();
 
     /** Created after the runtime filters are published. It reads one bucket, or all for {@link Tablet#ANY}. */
     public TableScan(
-            PhysicalScan scan, Map<RuntimeFilter, BuildKeys> runtimeFilters, int bucket, OperatorContext context) {
+            PhysicalScan scan,
+            Map<RuntimeFilter, ? extends FilterValues> runtimeFilters,
+            int bucket,
+            OperatorContext context) {
         this.scan = scan;
         this.runtimeFilters = runtimeFilters;
         this.context = context;
+        this.pruner = new SplitPruner(scan, runtimeFilters, context);
         runtimeFilters.forEach(
                 (filter, keys) -> context.profile().add(filter, new FilterProfile(keys.kinds(), 0, 0, 0, 0)));
         this.source = scan.source() instanceof PartitionedSource table
@@ -77,16 +78,7 @@ public final class TableScan implements Source {
 
     /** The splits whose statistics do not rule out a row that passes. */
     public List<? extends Split> splits() {
-        return skipping(source.splits(), split -> split);
-    }
-
-    private <T> List<T> skipping(List<T> all, Function<T, Split> splitOf) {
-        List<T> kept =
-                all.stream().filter(item -> mayMatch(splitOf.apply(item))).toList();
-        if (kept.size() < all.size()) {
-            context.profile().add(Counter.SPLITS_SKIPPED, all.size() - kept.size());
-        }
-        return kept;
+        return Lists.filter(source.splits(), split -> !pruner.skips(split));
     }
 
     /** The positions of {@link #splits} among those of the whole table. */
@@ -97,14 +89,14 @@ public final class TableScan implements Source {
                         || table.tablets().has(table.tabletOf(all.get(number))))
                 .boxed()
                 .toList();
-        return skipping(inTablets, all::get);
+        return Lists.filter(inTablets, number -> !pruner.skips(all.get(number)));
     }
 
     @Override
     public int morselCount() {
         IndexProbe.OfConstants lookup = scan.lookup();
         splits = lookup == null
-                ? splits()
+                ? pruner.ordered(splits())
                 : new KeyRangeFinder(lookup.probe(), lookup.keys().columns(), source, context)
                         .ofConstants(lookup.keys());
         context.limitThreadsFor(widestRow());
@@ -147,6 +139,7 @@ public final class TableScan implements Source {
                 scan,
                 runtimeFilters,
                 splits,
+                pruner,
                 (fields, memory) -> index == null
                         ? source.newReader(fields, memory)
                         : ((IndexedSource) source).newIndexReader(index, fields, memory),
@@ -155,21 +148,19 @@ public final class TableScan implements Source {
 
     private TableSource narrowed(RemoteSource table) {
         List<Expression> conditions = new ArrayList<>(scan.filters());
-        runtimeFilters.forEach((filter, keys) -> conditions.addAll(keys.conditionsOn(filter.column())));
+        keysByColumn().forEach(keys -> conditions.addAll(keys.getValue().conditionsOn(keys.getKey())));
         Cancellation stop = new Cancellation();
         context.scheduler().onStop(stop::cancel);
         return table.where(conditions, scan.fields(), stop);
     }
 
     private TableSource pruned(PartitionedSource table, int bucket) {
-        IntFunction<Stream<BuildKeys>> keysOf = field -> runtimeFilters.entrySet().stream()
-                .filter(filter -> fieldOf(filter.getKey().column()) == field)
-                .map(Map.Entry::getValue);
         TabletSelection tablets = new TabletPruner(table, scan.fields(), scan.filters())
                 .byKeys(
-                        (field, range) -> keysOf.apply(field).allMatch(keys -> keys.mayOccurIn(range)),
-                        field -> keysOf.apply(field)
-                                .flatMap(keys -> keys.listed().stream())
+                        pruner::mayPass,
+                        field -> keysByColumn()
+                                .filter(keys -> pruner.fieldOf(keys.getKey()) == field)
+                                .flatMap(keys -> keys.getValue().listed().stream())
                                 .findFirst());
         Layout layout = table.layout();
         // The runtime filters of one bucket's join do not apply to the other buckets, so they are not counted.
@@ -190,21 +181,11 @@ public final class TableScan implements Source {
         return table.only(bucket == Tablet.ANY ? tablets : tablets.keepingBuckets(Set.of(bucket)));
     }
 
-    private boolean mayMatch(Split split) {
-        Function<Column, ValueRange> ranges = column -> split.range(fieldOf(column));
-        if (!scan.filters().stream().allMatch(filter -> RangePruner.mayMatch(filter, ranges))) {
-            return false;
-        }
-        for (Map.Entry<RuntimeFilter, BuildKeys> filter : runtimeFilters.entrySet()) {
-            if (!filter.getValue().mayOccurIn(ranges.apply(filter.getKey().column()))) {
-                context.profile().add(filter.getKey(), new FilterProfile("", 1, 0, 0, 0));
-                return false;
-            }
-        }
-        return true;
-    }
-
-    private int fieldOf(Column column) {
-        return requireNonNull(scan.fields().get(column));
+    /** The build keys that filter a bare column, by that column. */
+    private Stream<Map.Entry<Column, BuildKeys>> keysByColumn() {
+        return runtimeFilters.entrySet().stream()
+                .flatMap(filter -> filter.getValue() instanceof BuildKeys keys
+                        ? filter.getKey().soleColumn().map(column -> Map.entry(column, keys)).stream()
+                        : Stream.empty());
     }
 }

@@ -13,9 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The ORDER BY operator, with an optional LIMIT. It collects rows as a sink, and {@link #sort} then sorts them. */
 public final class Sorter implements Sink {
-    /** With a greater limit, the repeated sorts of a {@link TopNBuffer} cost more than they save. */
-    private static final int MAX_TOP_ROWS = 1 << 17;
-
     private final PhysicalSort sort;
     private final SortKeys keys;
     private final OperatorContext context;
@@ -30,10 +27,7 @@ public final class Sorter implements Sink {
         this.context = context;
         this.store = context.newStore("a sort");
         this.collector = new RowCollector(store);
-        this.bound =
-                sort.count() <= MAX_TOP_ROWS - sort.offset() && !sort.keys().isEmpty()
-                        ? new TopNBound(sort.keys(), sort.withTies())
-                        : null;
+        this.bound = sort.keepsFewRows() ? new TopNBound(sort.keys(), sort.withTies()) : null;
     }
 
     /** The bound of a top-N; empty if all rows are sorted. */

@@ -4,7 +4,7 @@ import dev.tenon.error.ByteSize;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.expression.Selector;
+import dev.tenon.expression.Filter;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Rows;
@@ -96,8 +96,8 @@ public final class BoundedEvaluator implements AutoCloseable {
         }
     }
 
-    /** As {@link Selector#select}, over all the slices of a batch. */
-    public int select(Selector selector, Batch batch, int[] selected) {
+    /** As {@link Filter#select}, over all the slices of a batch. */
+    public int select(Filter selector, Batch batch, int[] selected) {
         start(batch);
         int found = 0;
         while (hasNext()) {

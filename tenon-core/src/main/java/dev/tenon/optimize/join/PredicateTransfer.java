@@ -9,7 +9,6 @@ import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.cost.CostModel;
 import dev.tenon.optimize.join.cost.JoinDecisions;
 import dev.tenon.optimize.join.cost.TransferSchedule;
-import dev.tenon.optimize.join.graph.FilterTargets;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
@@ -25,7 +24,7 @@ import dev.tenon.setting.Setting;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -65,7 +64,7 @@ final class PredicateTransfer {
 
     private final JoinTree tree;
     private final CostModel costs;
-    private final List<TransferSchedule.Channel> channels = new ArrayList<>();
+    private final TransferChannels channels;
 
     /** The tree over the materialized and filtered leaves. {@code around} wraps its plan in their WITH nodes. */
     record Result(JoinTree tree, double cost, UnaryOperator<PhysicalPlan> around) {}
@@ -73,24 +72,7 @@ final class PredicateTransfer {
     private PredicateTransfer(JoinTree tree, JoinGraph graph, CostModel costs) {
         this.tree = tree;
         this.costs = costs;
-        Map<Column, JoinTree.Leaf> owners = new LinkedHashMap<>();
-        Set<Column> keys = graph.joinColumns();
-        tree.leaves()
-                .forEach(leaf -> Lists.filter(leaf.subplan().plan().columns(), keys::contains)
-                        .forEach(key -> owners.put(key, leaf)));
-        owners.forEach((key, source) -> {
-            for (Column column : new FilterTargets(graph).targetsOf(key)) {
-                JoinTree.Leaf target = owners.get(column);
-                if (target != null && target.relations() != source.relations()) {
-                    channels.add(new TransferSchedule.Channel(
-                            source,
-                            key,
-                            target,
-                            column,
-                            RuntimeFilterPlacement.reachesScan(target.subplan().plan(), column)));
-                }
-            }
-        });
+        this.channels = TransferChannels.of(tree, graph);
     }
 
     /** {@code read} has the columns that are needed of the leaves. */
@@ -120,7 +102,7 @@ final class PredicateTransfer {
     }
 
     private TransferSchedule forwardAndBackward() {
-        TransferSchedule schedule = new TransferSchedule(channels, Double.POSITIVE_INFINITY);
+        TransferSchedule schedule = new TransferSchedule(channels.all(), Double.POSITIVE_INFINITY);
         List<JoinTree.Leaf> leaves = new ArrayList<>(tree.leaves());
         leaves.sort(Comparator.comparingDouble(leaf -> leaf.estimate().rows()));
         leaves.forEach(schedule::materialize);
@@ -148,7 +130,7 @@ final class PredicateTransfer {
     }
 
     private List<JoinTree.Leaf> smallestFirst() {
-        TransferSchedule schedule = new TransferSchedule(channels, MAX_SHARE);
+        TransferSchedule schedule = new TransferSchedule(channels.all(), MAX_SHARE);
         List<JoinTree.Leaf> leaves = tree.leaves();
         for (int step = 0; step < 2 * leaves.size(); step++) {
             Optional<JoinTree.Leaf> next = leaves.stream()
@@ -163,7 +145,7 @@ final class PredicateTransfer {
     }
 
     private TransferSchedule schedule(List<JoinTree.Leaf> order) {
-        TransferSchedule schedule = new TransferSchedule(channels, MAX_SHARE);
+        TransferSchedule schedule = new TransferSchedule(channels.all(), MAX_SHARE);
         order.forEach(schedule::materialize);
         return schedule;
     }
@@ -178,22 +160,18 @@ final class PredicateTransfer {
         Function<PhysicalPlan, PhysicalPlan> around = Function.identity();
         for (TransferSchedule.Materialization step : schedule.materializations()) {
             PhysicalPlan rows = requireNonNull(plans.get(step.leaf().relations()));
-            Map<Column, RuntimeFilter> filters = new LinkedHashMap<>();
-            for (TransferSchedule.Transfer transfer : step.sent()) {
-                TransferSchedule.Channel channel = transfer.channel();
-                int filter = filters.computeIfAbsent(channel.key(), key -> new RuntimeFilter(ids.nextId(), key))
-                        .id();
+            Set<RuntimeFilter> filters = new LinkedHashSet<>();
+            for (TransferChannels.Sent sent : channels.filtersOf(step, ids)) {
+                filters.add(sent.made());
                 plans.computeIfPresent(
-                        channel.target().relations(),
-                        (unused, target) -> RuntimeFilterPlacement.attach(target, filter, channel.column()));
+                        sent.target(), (unused, target) -> RuntimeFilterPlacement.attach(target, sent.used()));
             }
             int id = ids.nextId();
             String name = JoinDecisions.tables(step.leaf().subplan().plan());
             plans.put(
                     step.leaf().relations(),
                     new PhysicalSharedScan(id, name, rows.columns(), rows.columns(), List.of(), rows.rows()));
-            around = around.compose(
-                    body -> new PhysicalWith(id, name, rows, List.copyOf(filters.values()), body, body.rows()));
+            around = around.compose(body -> new PhysicalWith(id, name, rows, List.copyOf(filters), body, body.rows()));
         }
         return new Result(replaceLeaves(tree, plans), cost(schedule), around::apply);
     }

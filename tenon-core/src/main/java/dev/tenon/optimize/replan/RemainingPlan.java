@@ -243,7 +243,7 @@ public final class RemainingPlan {
         PhysicalPlan rows =
                 new PhysicalProject(item.definition(), Nodes.assign(scan.columns(), scan.sources()), scan.rows());
         for (RuntimeFilter filter : scan.runtimeFilters()) {
-            rows = RuntimeFilterPlacement.attach(rows, filter.id(), filter.column());
+            rows = RuntimeFilterPlacement.attach(rows, filter);
         }
         return rows;
     }
@@ -263,6 +263,8 @@ public final class RemainingPlan {
     private static PhysicalPlan withoutFilters(PhysicalPlan node) {
         if (node instanceof PhysicalJoin join) {
             return join.withRuntimeFilters(List.of());
+        } else if (node instanceof PhysicalSort sort) {
+            return sort.withRuntimeFilters(List.of());
         }
         return node instanceof PhysicalPlan.NamedLeaf leaf ? leaf.withRuntimeFilters(List.of()) : node;
     }

@@ -77,7 +77,8 @@ public enum Rule {
             Kind.OPTIONAL, "Finds the first match of a join on inequalities in any order, without its pairs"),
     MULTIWAY_COUNTING(Kind.OPTIONAL, "Has a multiway join count or drop the rows that its reader need not tell apart"),
     COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
-    RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys");
+    RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys"),
+    TOP_N_BOUND_PUSHDOWN(Kind.OPTIONAL, "Filters the scans below a top-N by its Nth row so far");
 
     private enum Kind {
         REQUIRED,
@@ -149,7 +150,7 @@ public enum Rule {
             case EXTRACT_COMMON_CONDITIONS -> SIMPLIFY_EXPRESSIONS;
             case REMOVE_UNUSED_JOIN -> PRUNE_COLUMNS;
             case MARK_TO_SEMI_JOIN, IMPLIED_PREDICATES, FILTER_SHARED_ROWS -> PREDICATE_PUSHDOWN;
-            case PREDICATE_TRANSFER, LATE_MATERIALIZATION -> RUNTIME_FILTER_PLACEMENT;
+            case PREDICATE_TRANSFER, LATE_MATERIALIZATION, TOP_N_BOUND_PUSHDOWN -> RUNTIME_FILTER_PLACEMENT;
             case MULTIWAY_JOINS, EAGER_AGGREGATION, SEMI_JOIN_REDUCTION -> JOIN_ORDER;
             default -> this;
         };

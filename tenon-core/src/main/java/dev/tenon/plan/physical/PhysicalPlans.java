@@ -56,6 +56,8 @@ public final class PhysicalPlans {
             return join.runtimeFilters();
         } else if (plan instanceof PhysicalFragment fragment) {
             return fragment.runtimeFilters();
+        } else if (plan instanceof PhysicalSort sort) {
+            return sort.runtimeFilters();
         }
         return plan instanceof PhysicalWith with ? with.runtimeFilters() : List.of();
     }

@@ -3,7 +3,7 @@ package dev.tenon.execute.join.lookup;
 import dev.tenon.catalog.layout.Tablet;
 import dev.tenon.execute.pipeline.Operator;
 import dev.tenon.execute.pipeline.OperatorContext;
-import dev.tenon.execute.scan.BuildKeys;
+import dev.tenon.execute.scan.FilterValues;
 import dev.tenon.execute.scan.TableScan;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
@@ -22,16 +22,16 @@ import java.util.function.Supplier;
  */
 public record InnerSide(
         PhysicalScan plan,
-        Function<Map<RuntimeFilter, BuildKeys>, TableScan> scans,
+        Function<Map<RuntimeFilter, FilterValues>, TableScan> scans,
         OperatorProfile scanProfile,
         List<Step> steps) {
     public record Step(Supplier<? extends Operator> operators, OperatorProfile profile) {}
 
-    public InnerSide(PhysicalScan plan, Map<RuntimeFilter, BuildKeys> filters, OperatorContext context) {
+    public InnerSide(PhysicalScan plan, Map<RuntimeFilter, FilterValues> filters, OperatorContext context) {
         this(
                 plan,
                 added -> {
-                    Map<RuntimeFilter, BuildKeys> all = new LinkedHashMap<>(filters);
+                    Map<RuntimeFilter, FilterValues> all = new LinkedHashMap<>(filters);
                     all.putAll(added);
                     return new TableScan(plan, all, Tablet.ANY, context);
                 },

@@ -1,6 +1,7 @@
 package dev.tenon.optimize.join.cost;
 
 import dev.tenon.expression.Column;
+import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.ColumnEstimate;
 import dev.tenon.optimize.estimate.Estimate;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
@@ -10,6 +11,7 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -199,22 +201,32 @@ public final class CostModel {
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         RuntimeFilterEffect filters = above;
         for (EquiCondition key : node.method().keys()) {
-            long reached = RuntimeFilterPlacement.filteredColumn(key.left())
-                            .map(filterReach)
-                            .orElse(0L)
-                    & node.probe().relations();
-            if (reached != 0 && !key.matchesNull()) {
+            long reached = RuntimeFilterPlacement.isRepeatable(key.left())
+                    ? node.probe().relations()
+                    : 0;
+            for (Column column : Expressions.columnsOf(key.left())) {
+                reached &= filterReach.apply(column);
+            }
+            if (reached != 0 && !(key.matchesNull() && hasOneOrigin(node, key))) {
                 ColumnEstimate probed = node.probe().estimate().of(key.left());
                 double share = build.of(key.right())
-                                .afterRandomFilter(build.rows(), buildShare)
-                                .covers(probed)
-                        * (1 - probed.nullShare());
+                                        .afterRandomFilter(build.rows(), buildShare)
+                                        .covers(probed)
+                                * (1 - probed.nullShare())
+                        + (key.matchesNull() && build.of(key.right()).nullShare() > 0 ? probed.nullShare() : 0);
                 filters = share <= MAX_USEFUL_SHARE
                         ? new RuntimeFilterEffect(node.build().relations(), reached, share, filters)
                         : filters;
             }
         }
         return filters;
+    }
+
+    /** Whether both operands come from one scan, as in the join back to a subquery's domain, which has all the keys. */
+    private static boolean hasOneOrigin(JoinTree.Node node, EquiCondition key) {
+        return !Collections.disjoint(
+                node.probe().estimate().of(key.left()).origins(),
+                node.build().estimate().of(key.right()).origins());
     }
 
     /**

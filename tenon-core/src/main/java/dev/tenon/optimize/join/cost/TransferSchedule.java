@@ -1,6 +1,6 @@
 package dev.tenon.optimize.join.cost;
 
-import dev.tenon.expression.Column;
+import dev.tenon.expression.Expression;
 import dev.tenon.optimize.estimate.ColumnEstimate;
 import dev.tenon.optimize.join.graph.JoinTree;
 import java.util.ArrayList;
@@ -36,10 +36,11 @@ public final class TransferSchedule {
     private double cost;
 
     /**
-     * An edge along which the keys of one leaf may filter a column of another. Without {@code reachesScan}, the target
+     * An edge along which the keys of one leaf may filter a column or expression of another. Without {@code reachesScan}, the target
      * must be materialized first.
      */
-    public record Channel(JoinTree.Leaf source, Column key, JoinTree.Leaf target, Column column, boolean reachesScan) {}
+    public record Channel(
+            JoinTree.Leaf source, Expression key, JoinTree.Leaf target, Expression column, boolean reachesScan) {}
 
     /**
      * A filter that keeps {@code share} of its target's rows, owing to the conditions on the relations {@code origins}.
@@ -146,7 +147,7 @@ public final class TransferSchedule {
         return new Transfer(channel, values * keys.covers(filtered), origins);
     }
 
-    private double share(long relations, long counted, @Nullable Column ignored) {
+    private double share(long relations, long counted, @Nullable Expression ignored) {
         double share = 1;
         long seen = counted | relations;
         for (Transfer transfer : transfers) {
