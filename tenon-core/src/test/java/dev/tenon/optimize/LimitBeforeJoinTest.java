@@ -117,7 +117,7 @@ class LimitBeforeJoinTest {
     @ValueSource(
             strings = {
                 "SELECT s.id, a.email FROM file_s s LEFT JOIN file_a a ON a.id = s.account ORDER BY s.id DESC",
-                "SELECT s.id, a.email FROM file_s s JOIN file_a a ON a.id = s.account ORDER BY s.amount * 2, s.id",
+                "SELECT s.id, a.email FROM file_s s JOIN file_a a ON a.id = s.account ORDER BY s.id - s.account DESC, s.id",
                 "SELECT s.id, a.email FROM stored_s s JOIN stored_a a ON a.id = s.account ORDER BY s.amount, a.email, s.id",
                 "SELECT id, (SELECT email FROM stored_a a WHERE a.id = account) FROM stored_s ORDER BY note, id",
                 "SELECT id FROM stored_s WHERE EXISTS (FROM stored_a a WHERE a.id = account) ORDER BY id DESC",

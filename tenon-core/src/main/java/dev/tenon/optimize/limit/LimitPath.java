@@ -10,6 +10,7 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinKind;
@@ -214,16 +215,16 @@ record LimitPath(
                 : Multiplicity.ANY;
     }
 
-    /** A key that can fail must not be computed for a row that a node on the path would have dropped. */
+    /**
+     * A key that can fail must not be computed for a row that a node on the path would have dropped. Integer arithmetic is
+     * widened instead, which keeps its order.
+     */
     private @Nullable LimitPath intoSide(int side, Multiplicity ofJoin) {
         List<Column> columns = rows.inputs().get(side).columns();
         Multiplicity weaker = Collections.max(List.of(multiplicity, ofJoin));
-        return into(
-                side,
-                weaker,
-                key -> Optional.of(key)
-                        .filter(value -> Conditions.readsOnly(value, columns)
-                                && (weaker != Multiplicity.ANY || !Expressions.canFail(value))));
+        boolean dropsRows = weaker == Multiplicity.ANY;
+        return into(side, weaker, key -> Optional.of(dropsRows ? OverflowFree.of(key) : key)
+                .filter(value -> Conditions.readsOnly(value, columns) && !(dropsRows && Expressions.canFail(value))));
     }
 
     private LimitPath into(int position) {
