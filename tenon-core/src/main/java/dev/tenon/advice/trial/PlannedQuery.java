@@ -3,12 +3,14 @@ package dev.tenon.advice.trial;
 import dev.tenon.explain.Explanation;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.plan.HintLog;
+import dev.tenon.plan.Lists;
 import dev.tenon.plan.SourceMap;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalMultiwayJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.plan.physical.PhysicalRestart;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.setting.Settings;
@@ -31,9 +33,9 @@ public record PlannedQuery(
         Settings settings,
         List<HintLog.Outcome> hints,
         ColumnFactory columns) {
-    /** The binary joins of the predicted plan. */
+    /** The binary joins of the predicted plan that are expected to run, which leaves out all but the first input of a restart. */
     public List<PhysicalJoin> joins() {
-        return PhysicalPlans.nodes(predictedPlan, PhysicalJoin.class);
+        return PhysicalPlans.nodes(withoutRestarts(predictedPlan), PhysicalJoin.class);
     }
 
     public List<PhysicalMultiwayJoin> multiwayJoins() {
@@ -48,5 +50,11 @@ public record PlannedQuery(
                         + (node instanceof PhysicalScan scan ? scan.alias() : "")
                         + PhysicalPlans.filtersUsed(node).size())
                 .toList();
+    }
+
+    private static PhysicalPlan withoutRestarts(PhysicalPlan plan) {
+        return plan instanceof PhysicalRestart
+                ? withoutRestarts(plan.inputs().get(0))
+                : plan.withInputs(Lists.map(plan.inputs(), PlannedQuery::withoutRestarts));
     }
 }

@@ -223,8 +223,12 @@ record LimitPath(
         List<Column> columns = rows.inputs().get(side).columns();
         Multiplicity weaker = Collections.max(List.of(multiplicity, ofJoin));
         boolean dropsRows = weaker == Multiplicity.ANY;
-        return into(side, weaker, key -> Optional.of(dropsRows ? OverflowFree.of(key) : key)
-                .filter(value -> Conditions.readsOnly(value, columns) && !(dropsRows && Expressions.canFail(value))));
+        return into(
+                side,
+                weaker,
+                key -> Optional.of(dropsRows ? OverflowFree.of(key) : key)
+                        .filter(value ->
+                                Conditions.readsOnly(value, columns) && !(dropsRows && Expressions.canFail(value))));
     }
 
     private LimitPath into(int position) {
