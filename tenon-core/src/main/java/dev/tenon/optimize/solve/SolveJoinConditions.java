@@ -41,7 +41,8 @@ import java.util.Set;
  *
  * <p>The new arithmetic cannot fail, since it is done in wider decimals or in floating point. So a bound may move below other
  * joins and conditions, unless one of the query's own terms in it can fail. A NULL term makes the comparison NULL, and the
- * bounds not TRUE; {@code greatest} and {@code least} skip NULLs, so there a NULL is an alternative to the bounds. Only the ANDs and ORs at the top of a condition are entered, where NULL and FALSE are alike. Volatile
+ * bounds not TRUE; {@code greatest} and {@code least} skip NULLs, so there a NULL is an alternative to the bounds.
+ * Only the ANDs and ORs at the top of a condition are entered, where NULL and FALSE are alike. Volatile
  * comparisons are skipped.
  */
 public final class SolveJoinConditions {
