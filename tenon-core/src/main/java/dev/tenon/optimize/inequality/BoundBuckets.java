@@ -1,5 +1,16 @@
 package dev.tenon.optimize.inequality;
 
+import java.util.Optional;
+import dev.tenon.optimize.tree.Conditions;
+import dev.tenon.expression.Case;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.expression.IsNull;
+import dev.tenon.expression.Expression;
+import dev.tenon.plan.Assignment;
+import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.type.Type;
+import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -70,7 +81,7 @@ final class BoundBuckets {
         JoinSearch search = merging.search();
         List<Column> states = Lists.map(search.merges(), AggregateCall::column);
         Map<Column, Column> ofRows = Lists.zip(states, Lists.map(states, columns::copy));
-        PhysicalProject inner = (PhysicalProject) merging.build();
+        PhysicalProject inner = ungrouped((PhysicalProject) merging.build(), search.merges());
         PhysicalPlan rows = new PhysicalProject(
                 inner.input(),
                 Nodes.assign(
@@ -103,6 +114,47 @@ final class BoundBuckets {
                 merging.columns(),
                 merging.decision().reason());
         return new PhysicalWith(id, NAME, outer, List.of(), join, join.rows());
+    }
+
+    /** Skips an aggregation whose results are only merged again, such as an eager one: its groups outnumber the buckets. */
+    private static PhysicalProject ungrouped(PhysicalProject inner, List<AggregateCall> merges) {
+        if (!(inner.input() instanceof PhysicalAggregate groups) || !PhysicalPlans.isDeterministic(groups)) {
+            return inner;
+        }
+        Map<Column, AggregateCall> mergeOf = Lists.zip(Lists.map(merges, AggregateCall::column), merges);
+        List<Assignment> ofRows = new ArrayList<>();
+        for (Assignment assignment : inner.assignments()) {
+            AggregateCall merge = mergeOf.get(assignment.column());
+            Optional<Expression> value = merge == null
+                    ? Optional.of(assignment.value()).filter(key -> Conditions.readsOnly(key, groups.keys()))
+                    : stateOfRow(assignment.value(), merge.function(), groups);
+            if (value.isEmpty()) {
+                return inner;
+            }
+            ofRows.add(new Assignment(assignment.column(), value.get()));
+        }
+        return new PhysicalProject(groups.input(), List.copyOf(ofRows), groups.input().rows());
+    }
+
+    /** What one row adds to a state, if that is an aggregate of its group which {@code merge} continues. */
+    private static Optional<Expression> stateOfRow(Expression state, AggregateFunction merge, PhysicalAggregate groups) {
+        boolean adds = !merge.ignoresDuplicates();
+        Expression result = adds && state instanceof Cast cast && cast.input().type().equals(Type.BIGINT) && cast.type().isInteger()
+                ? cast.input()
+                : state;
+        for (AggregateCall call : Lists.filter(groups.aggregates(), each -> each.column().equals(result))) {
+            Expression value = call.filteredArguments().get(0);
+            if (adds && call.isCount()) {
+                Literal one = new Literal(Type.BIGINT, 1L);
+                value = value.equals(Literal.TRUE)
+                        ? one
+                        : new Case(List.of(new Case.When(new IsNull(value), new Literal(Type.BIGINT, 0L))), one);
+            } else if (call.function() != merge && !(adds && call.function() == AggregateFunction.SUM)) {
+                break;
+            }
+            return Optional.of(TypedExpressions.cast(value, state.type(), false));
+        }
+        return Optional.empty();
     }
 
     private static PhysicalPlan withBucket(

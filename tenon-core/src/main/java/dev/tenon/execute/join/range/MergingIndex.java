@@ -92,13 +92,13 @@ public final class MergingIndex implements JoinIndex {
         if (bounds.size() == 1) {
             return runningTotals(sorted, bounds.get(0).wantsGreaterBuild(), search.merges(), input);
         }
-        SecondColumn second =
-                first.size() == bounds.size() ? null : new SecondColumn(bounds.get(bounds.size() - 1), sorted, input);
-        if (second == null || second.ascends()) {
+        JoinInequality last = bounds.get(bounds.size() - 1);
+        AscendingColumn second = first.contains(last) ? null : AscendingColumn.of(last, sorted, input);
+        if (second != null || first.contains(last)) {
             return segmentTree(sorted, second, search.merges(), input);
         }
         MergedStates states = new MergedStates(search.merges(), (long) RangeTree.NODES_PER_ROW * input.size(), input);
-        RangeTree tree = new RangeTree(sorted, second, states, input);
+        RangeTree tree = new RangeTree(sorted, last, states, input);
         return new MergingIndex(states, false, tree::newFinder);
     }
 
@@ -115,7 +115,7 @@ public final class MergingIndex implements JoinIndex {
 
     /** Node n has the children 2n and 2n + 1, and the positions are the last nodes. */
     private static MergingIndex segmentTree(
-            SortedGroups sorted, @Nullable SecondColumn second, List<AggregateCall> merges, IndexInput input) {
+            SortedGroups sorted, @Nullable AscendingColumn second, List<AggregateCall> merges, IndexInput input) {
         int leaves = input.size();
         MergedStates states = new MergedStates(merges, 2L * leaves, input);
         states.place(sorted.rows(), leaves);

@@ -1,5 +1,9 @@
 package dev.tenon.execute.join.range;
 
+import dev.tenon.plan.JoinInequality;
+import java.util.Arrays;
+import java.util.List;
+import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
 import dev.tenon.vector.Batch;
@@ -23,22 +27,27 @@ final class RangeTree {
     private static final int MAX_SMALL_BLOCKS = 2 * 15 * (NODES_PER_ROW - 1);
 
     private final SortedGroups sorted;
-    private final SecondColumn second;
+    private final SortedGroups second;
     private final int size;
 
     /** For each level, the rank of each node, counted from the end at which the bound holds. They ascend within a block. */
     private final int[][] ranks = new int[NODES_PER_ROW][];
 
-    RangeTree(SortedGroups sorted, SecondColumn second, MergedStates states, IndexInput input) {
+    RangeTree(SortedGroups sorted, JoinInequality bound, MergedStates states, IndexInput input) {
         this.sorted = sorted;
-        this.second = second;
+        this.second = new SortedGroups(KeyGroups.of(List.of(), input), List.of(bound), input);
         this.size = input.size();
         input.memory().grow((long) Integer.BYTES * NODES_PER_ROW * size);
-        int[] positionOfRank = new int[size];
+        int[] positionOfRow = new int[size];
         for (int position = 0; position < size; position++) {
-            int rank = second.ranks()[position];
-            boolean reversed = second.holdsForHighRanks() && rank < second.present();
-            positionOfRank[reversed ? second.present() - 1 - rank : rank] = position;
+            positionOfRow[sorted.rows()[position]] = position;
+        }
+        // NULLs come after the values, and keep those ranks, which no bound reaches.
+        int values = second.starts()[1];
+        int[] positionOfRank = new int[size];
+        for (int rank = 0; rank < size; rank++) {
+            boolean reversed = bound.wantsGreaterBuild() && rank < values;
+            positionOfRank[rank] = positionOfRow[second.rows()[reversed ? values - 1 - rank : rank]];
         }
         for (int level = 0; level < NODES_PER_ROW; level++) {
             fill(level, positionOfRank, states);
@@ -53,7 +62,7 @@ final class RangeTree {
             @Override
             void findSpans(Batch probe, Scratch scratch) {
                 positions = sorted.find(probe, scratch);
-                wanted = second.findRanks(probe, scratch);
+                wanted = second.find(probe, scratch);
             }
 
             @Override
@@ -91,7 +100,8 @@ final class RangeTree {
                 level--;
             }
             int end = start + (1 << BLOCK_BITS[level]);
-            int past = SecondColumn.firstAtLeast(ranks[level], start, end, rankLimit);
+            int found = ranks[level][end - 1] < rankLimit ? end : Arrays.binarySearch(ranks[level], start, end, rankLimit);
+            int past = found < 0 ? -found - 1 : found;
             nodes[count] = level * size + past - 1;
             count += past > start ? 1 : 0;
             start = end;
