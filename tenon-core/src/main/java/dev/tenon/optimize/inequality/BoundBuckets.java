@@ -1,23 +1,20 @@
 package dev.tenon.optimize.inequality;
 
-import java.util.Optional;
-import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.expression.Case;
-import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.AggregateFunction;
-import dev.tenon.expression.IsNull;
-import dev.tenon.expression.Expression;
-import dev.tenon.plan.Assignment;
-import dev.tenon.plan.physical.PhysicalPlans;
-import dev.tenon.type.Type;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
+import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.AggregateFunction;
+import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.AggregateCall;
+import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.JoinInequality;
@@ -29,12 +26,15 @@ import dev.tenon.plan.Placement;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Spares a {@link SweepAggregation} the sort of a large inner side, when the outer side is small. The outer rows' bounds cut the
@@ -74,7 +74,7 @@ final class BoundBuckets {
                                 MIN_ROWS_PER_BUCKET * merging.probe().rows());
     }
 
-    /** The same rows as the join gives. The sums of its states must not be able to overflow. */
+    /** The same rows as the join gives. */
     static PhysicalPlan apply(PhysicalJoin merging, InequalityJoin original, ColumnFactory columns) {
         int id = columns.nextId();
         PhysicalPlan outer = merging.probe();
@@ -133,16 +133,22 @@ final class BoundBuckets {
             }
             ofRows.add(new Assignment(assignment.column(), value.get()));
         }
-        return new PhysicalProject(groups.input(), List.copyOf(ofRows), groups.input().rows());
+        return new PhysicalProject(
+                groups.input(), List.copyOf(ofRows), groups.input().rows());
     }
 
     /** What one row adds to a state, if that is an aggregate of its group which {@code merge} continues. */
-    private static Optional<Expression> stateOfRow(Expression state, AggregateFunction merge, PhysicalAggregate groups) {
+    private static Optional<Expression> stateOfRow(
+            Expression state, AggregateFunction merge, PhysicalAggregate groups) {
         boolean adds = !merge.ignoresDuplicates();
-        Expression result = adds && state instanceof Cast cast && cast.input().type().equals(Type.BIGINT) && cast.type().isInteger()
+        Expression result = adds
+                        && state instanceof Cast cast
+                        && cast.input().type().equals(Type.BIGINT)
+                        && cast.type().isInteger()
                 ? cast.input()
                 : state;
-        for (AggregateCall call : Lists.filter(groups.aggregates(), each -> each.column().equals(result))) {
+        for (AggregateCall call :
+                Lists.filter(groups.aggregates(), each -> each.column().equals(result))) {
             Expression value = call.filteredArguments().get(0);
             if (adds && call.isCount()) {
                 Literal one = new Literal(Type.BIGINT, 1L);

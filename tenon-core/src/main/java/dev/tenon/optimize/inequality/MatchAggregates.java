@@ -13,6 +13,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.OptimizerContext;
@@ -20,14 +21,12 @@ import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Lists;
-import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 
 /**
  * Splits aggregates over the pairs of a join into states of the inner rows, which the join may merge, and final aggregates.
@@ -40,17 +39,15 @@ import java.util.Set;
  * sum(x)       =&gt;  sum(x * n)
  * sum(x * y)   =&gt;  sum(x * s)
  * sum(x - y)   =&gt;  sum(x * c - s)    c counts y
- * avg(v)       =&gt;  merged_avg of sum(v) and count(v)
+ * avg(v)       =&gt;  sum(v) / count(v)
  * </pre>
  *
  * A FILTER or CASE on the inner side goes into the state, and one on the outer side stays. States are computed for inner rows
- * without a match too, so they must not be able to fail. The last two forms would change the rounding of floats too much, and
- * are for exact numbers only. A padded row of a left join counts as one inner row of NULLs.
+ * without a match too, so they must not be able to fail; exact sums are {@link PartialSumArithmetic partial sums}, whose
+ * overflow counts only in a final result. Sums of floats are not regrouped where that could cancel or hide a NaN. A padded row
+ * of a left join counts as one inner row of NULLs.
  */
 final class MatchAggregates {
-    /** A join merges fewer than 10^10 rows, so a value of this many digits can be multiplied by their count. */
-    private static final int MAX_MULTIPLIED_DIGITS = Type.MAX_PRECISION - 10;
-
     private static final Literal ZERO = new Literal(Type.BIGINT, 0L);
     private static final Literal ONE = new Literal(Type.BIGINT, 1L);
 
@@ -58,9 +55,7 @@ final class MatchAggregates {
     private final OptimizerContext context;
     private final Map<State, Column> states = new LinkedHashMap<>();
     private final List<AggregateCall> finals = new ArrayList<>();
-    private final List<Assignment> counts = new ArrayList<>();
-
-    private boolean canOverflow;
+    private final List<Assignment> results = new ArrayList<>();
 
     /** The value of one inner row, and the function that merges such values. */
     private record State(AggregateFunction merge, Expression value) {}
@@ -91,14 +86,9 @@ final class MatchAggregates {
         return List.copyOf(finals);
     }
 
-    /** A sum of counts has a wider type than a count, and is NULL for no rows. */
-    List<Assignment> counts() {
-        return List.copyOf(counts);
-    }
-
-    /** Whether a sum of states can overflow. The join itself then falls back on its pairs. */
-    boolean canOverflow() {
-        return canOverflow;
+    /** The original calls' columns that are computed from the final aggregates. */
+    List<Assignment> results() {
+        return List.copyOf(results);
     }
 
     /** Splits a call, and returns whether that was possible. */
@@ -121,7 +111,7 @@ final class MatchAggregates {
         Expression value = arguments.isEmpty() ? Literal.TRUE : arguments.get(0);
         List<Optional<Expression>> parts = switch (call.function()) {
             case COUNT_ROWS, COUNT -> List.of(count(value, inner));
-            case SUM -> List.of(sum(value, inner));
+            case SUM, PARTIAL_SUM -> List.of(sum(value, inner));
             case AVG -> List.of(sum(value, inner), count(value, inner));
             case MERGED_AVG -> Lists.map(arguments, argument -> sum(argument, inner));
             default ->
@@ -139,15 +129,24 @@ final class MatchAggregates {
 
     private void addFinal(AggregateCall call, List<Expression> parts, Expression filter) {
         Column result = call.column();
-        AggregateFunction function =
-                call.function() == AggregateFunction.AVG ? AggregateFunction.MERGED_AVG : call.function();
-        if (call.isCount()) {
-            function = AggregateFunction.SUM;
-            result = context.columns().create(result.name(), Type.HUGEINT);
-            counts.add(
-                    new Assignment(call.column(), Nodes.zeroIfNull(TypedExpressions.cast(result, Type.BIGINT, false))));
+        if (call.function().ignoresDuplicates()
+                || call.function() == AggregateFunction.PARTIAL_SUM
+                || (call.function() == AggregateFunction.SUM && result.type().isFloatingPoint())) {
+            finals.add(new AggregateCall(result, call.function(), parts, false, filter));
+            return;
         }
-        finals.add(new AggregateCall(result, function, parts, false, filter));
+        List<Expression> totals = new ArrayList<>();
+        for (Expression part : parts) {
+            Column total = context.columns().create(result.name(), sumType(part));
+            finals.add(new AggregateCall(total, sumOf(part), List.of(part), false, filter));
+            totals.add(total);
+        }
+        Expression value = new Call(
+                totals.size() == 1
+                        ? PartialSumArithmetic.checkRange(result.type())
+                        : PartialSumArithmetic.average(totals.get(0).type()),
+                List.copyOf(totals));
+        results.add(new Assignment(result, call.isCount() ? Nodes.zeroIfNull(value) : value));
     }
 
     /** How many of the merged rows pass the filter and give a value that is not NULL. */
@@ -158,37 +157,30 @@ final class MatchAggregates {
         } else if (!join.readsInner(value)) {
             return Optional.of(Case.orNull(Expressions.and(List.of(passes(filter), isNotNull(value))), rows(filter)));
         }
-        return linear(value)
-                .map(call -> Case.orNull(
-                        isNotNull(operand(call, false)),
-                        rows(Expressions.and(List.of(filter, isNotNull(operand(call, true)))))));
+        return SeparatedValue.of(value, join)
+                .map(parts -> Case.orNull(
+                        isNotNull(parts.outer()), rows(Expressions.and(List.of(filter, isNotNull(parts.inner()))))));
     }
 
     /** The sum of a value over the merged rows that pass the filter, in the type of a sum. */
     private Optional<Expression> sum(Expression value, Expression filter) {
-        Type type = AggregateFunction.SUM.resultType(List.of(value.type()));
         Expression safe = OverflowFree.of(value);
         if (isState(safe)) {
-            canOverflow |= !canMultiply(safe.type());
-            return Optional.of(state(AggregateFunction.SUM, Case.orNull(filter, cast(safe, type))));
+            return Optional.of(
+                    state(sumOf(value), Case.orNull(filter, TypedExpressions.cast(safe, sumType(value), false))));
         } else if (!join.readsInner(value)) {
-            return canMultiply(value.type())
-                    ? Optional.of(Case.orNull(passes(filter), times(value, rows(filter))))
-                    : Optional.empty();
+            return Optional.of(Case.orNull(passes(filter), SeparatedValue.product(value, rows(filter))));
         }
-        return linear(value).map(call -> {
-            Expression inner = operand(call, true);
-            Expression outer = operand(call, false);
-            Expression total = sum(inner, filter).orElseThrow();
-            if (call.function().name().equals("*")) {
-                return cast(TypedExpressions.call("*", List.of(outer, total)), type);
+        return SeparatedValue.of(value, join).map(parts -> {
+            Expression total = sum(parts.inner(), filter).orElseThrow();
+            if (parts.isProduct()) {
+                return SeparatedValue.product(parts.outer(), total);
             }
-            Expression repeated = times(outer, count(inner, filter).orElseThrow());
-            boolean innerFirst = join.readsInner(call.arguments().get(0));
-            return cast(
-                    TypedExpressions.call(
-                            call.function().name(), innerFirst ? List.of(total, repeated) : List.of(repeated, total)),
-                    type);
+            Expression repeated = SeparatedValue.product(
+                    parts.outer(), count(parts.inner(), filter).orElseThrow());
+            return Case.orNull(
+                    Expressions.and(List.of(isNotNull(parts.outer()), isNotNull(total))),
+                    new Call(PartialSumArithmetic.add(total.type()), List.of(repeated, total)));
         });
     }
 
@@ -197,24 +189,6 @@ final class MatchAggregates {
             return Optional.of(Case.orNull(passes(filter), value));
         }
         return isState(value) ? Optional.of(state(function, Case.orNull(filter, value))) : Optional.empty();
-    }
-
-    /** Matches an exact sum, difference or product of an outer and an inner value. */
-    private Optional<Call> linear(Expression value) {
-        return value instanceof Call call
-                        && Set.of("+", "-", "*").contains(call.function().name())
-                        && call.arguments().size() == 2
-                        && call.arguments().stream().allMatch(operand -> ExactRange.isExact(operand.type()))
-                        && canMultiply(call.type())
-                        && isState(operand(call, true))
-                        && !join.readsInner(operand(call, false))
-                        && Conditions.isHarmless(operand(call, false))
-                ? Optional.of(call)
-                : Optional.empty();
-    }
-
-    private Expression operand(Call call, boolean inner) {
-        return call.arguments().get(join.readsInner(call.arguments().get(0)) == inner ? 0 : 1);
     }
 
     /** How many of the merged rows pass the filter. */
@@ -253,17 +227,12 @@ final class MatchAggregates {
         return Conditions.readsOnly(value, join.innerColumns()) && Conditions.isHarmless(value);
     }
 
-    private static boolean canMultiply(Type type) {
-        return type.isFloatingPoint() || ExactRange.digits(type) <= MAX_MULTIPLIED_DIGITS;
+    private static AggregateFunction sumOf(Expression value) {
+        return value.type().isFloatingPoint() ? AggregateFunction.SUM : AggregateFunction.PARTIAL_SUM;
     }
 
-    private static Expression times(Expression value, Expression count) {
-        Type type = AggregateFunction.SUM.resultType(List.of(value.type()));
-        return cast(TypedExpressions.call("*", List.of(cast(value, type), count)), type);
-    }
-
-    private static Expression cast(Expression value, Type type) {
-        return TypedExpressions.cast(value, type, false);
+    private static Type sumType(Expression value) {
+        return AggregateFunction.SUM.resultType(List.of(value.type()));
     }
 
     private static Expression isNotNull(Expression value) {

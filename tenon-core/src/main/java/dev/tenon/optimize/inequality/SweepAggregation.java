@@ -65,23 +65,22 @@ final class SweepAggregation {
                 residual,
                 Lists.concat(join.outerColumns(), Lists.map(states, Assignment::column)),
                 REASON);
-        PhysicalPlan merged = BoundBuckets.pay(merging) && !split.canOverflow()
-                ? BoundBuckets.apply(merging, join, context.columns())
-                : merging;
+        PhysicalPlan merged =
+                BoundBuckets.pay(merging) ? BoundBuckets.apply(merging, join, context.columns()) : merging;
         PhysicalPlan groups = new PhysicalAggregate(
                 join.replacedBy(join.withInnerKeys(merged), AggregateCall.columnsReadBy(split.finals())),
                 aggregate.keys(),
                 split.finals(),
                 aggregate.rows());
-        Map<Column, Expression> counts = Nodes.definitions(split.counts());
+        Map<Column, Expression> results = Nodes.definitions(split.results());
         List<Column> outputs = aggregate.columns();
         return Optional.of(
-                counts.isEmpty()
+                results.isEmpty()
                         ? groups
                         : new PhysicalProject(
                                 groups,
                                 Nodes.assign(
-                                        outputs, Lists.map(outputs, column -> counts.getOrDefault(column, column))),
+                                        outputs, Lists.map(outputs, column -> results.getOrDefault(column, column))),
                                 groups.rows()));
     }
 

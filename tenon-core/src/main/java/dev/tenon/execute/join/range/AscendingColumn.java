@@ -1,11 +1,12 @@
 package dev.tenon.execute.join.range;
 
+import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.vector.Batch;
-import org.jspecify.annotations.Nullable;
-import dev.tenon.execute.join.match.IndexInput;
-import dev.tenon.vector.Vector;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
+import org.jspecify.annotations.Nullable;
+
 /** A bound on a second build column that ascends with the positions, as {@code t + 7} does with {@code t}. */
 final class AscendingColumn {
     private final JoinInequality bound;

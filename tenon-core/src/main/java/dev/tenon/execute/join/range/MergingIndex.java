@@ -1,7 +1,5 @@
 package dev.tenon.execute.join.range;
 
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
@@ -27,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * on two columns          a {@link RangeTree}             O(log n), each after a binary search
  * </pre>
  *
- * Nodes are only ever added up, never subtracted. Two columns that sort alike, as {@code t} and {@code t + 7} do, count as
+ * Nodes are only ever added up, never subtracted. Some are matched by no row, so the aggregates must not be able to fail. Two columns that sort alike, as {@code t} and {@code t + 7} do, count as
  * one.
  */
 public final class MergingIndex implements JoinIndex {
@@ -50,20 +48,9 @@ public final class MergingIndex implements JoinIndex {
                         + (long) MergedStates.BYTES_PER_STATE * search.merges().size());
     }
 
-    /** Empty if there is nothing to merge, or if a node's sum overflows: that is an error only if some probe row has those matches. */
+    /** Empty if there is nothing to merge. */
     public static Optional<MergingIndex> of(JoinSearch search, IndexInput input) {
-        long reserved = input.memory().bytes();
-        try {
-            return search.merges().isEmpty() || input.size() == 0
-                    ? Optional.empty()
-                    : Optional.of(build(search, input));
-        } catch (TenonException failure) {
-            if (failure.code() != ErrorCode.OUT_OF_RANGE) {
-                throw failure;
-            }
-            input.memory().resize(reserved);
-            return Optional.empty();
-        }
+        return search.merges().isEmpty() || input.size() == 0 ? Optional.empty() : Optional.of(build(search, input));
     }
 
     /** The nodes, which take the place of the build rows. */

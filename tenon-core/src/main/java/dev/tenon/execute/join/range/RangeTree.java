@@ -1,13 +1,13 @@
 package dev.tenon.execute.join.range;
 
-import dev.tenon.plan.JoinInequality;
-import java.util.Arrays;
-import java.util.List;
 import dev.tenon.execute.join.hash.KeyGroups;
 import dev.tenon.execute.join.match.IndexInput;
 import dev.tenon.execute.join.match.JoinIndex;
+import dev.tenon.plan.JoinInequality;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
+import java.util.Arrays;
+import java.util.List;
 
 /**
  * A range tree of running totals, for aggregates under bounds on two columns, as of overlapping intervals or dominated
@@ -100,7 +100,8 @@ final class RangeTree {
                 level--;
             }
             int end = start + (1 << BLOCK_BITS[level]);
-            int found = ranks[level][end - 1] < rankLimit ? end : Arrays.binarySearch(ranks[level], start, end, rankLimit);
+            int found =
+                    ranks[level][end - 1] < rankLimit ? end : Arrays.binarySearch(ranks[level], start, end, rankLimit);
             int past = found < 0 ? -found - 1 : found;
             nodes[count] = level * size + past - 1;
             count += past > start ? 1 : 0;
