@@ -137,7 +137,7 @@ final class PerfectHashAggregation {
             outside[row - kept] = row;
             inside[kept] = row;
             groups[kept] = group;
-            kept += group < 0 || key.isNull(row) ? 0 : 1;
+            kept += (~group >>> 31) & (key.isNull(row) ? 0 : 1);
         }
         if (kept > 0) {
             add(groups, arguments.select(inside, kept, scratch));

@@ -52,6 +52,7 @@ final class Factoring {
     private static final Literal MINUS_ONE = new Literal(Type.TINYINT, -1L);
 
     private final ToLongFunction<Column> relationOf;
+    private final boolean splitsJoint;
 
     /** A call whose result is the sum of {@code terms}; for an average, that over the sum of {@code counts}. */
     record Factored(AggregateCall call, List<Measure> terms, List<Measure> counts) {
@@ -85,7 +86,9 @@ final class Factoring {
     /** A value, and the conditions on which an argument has it. */
     private record Branch(Expression value, List<Expression> conditions) {}
 
-    Factoring(ToLongFunction<Column> relationOf) {
+    /** {@code splitsJoint} says whether to split an argument that an aggregation of several relations could evaluate. */
+    Factoring(ToLongFunction<Column> relationOf, boolean splitsJoint) {
+        this.splitsJoint = splitsJoint;
         this.relationOf = relationOf;
     }
 
@@ -184,7 +187,7 @@ final class Factoring {
 
     private void addBranches(Expression value, List<Expression> conditions, List<Branch> found) {
         if (value instanceof Case choice
-                && !isOfOneRelation(choice)
+                && !staysWhole(choice)
                 && choice.branches().stream().allMatch(when -> Conditions.isHarmless(when.condition()))) {
             List<Expression> reached = conditions;
             for (Case.When when : choice.branches()) {
@@ -205,7 +208,7 @@ final class Factoring {
         }
         Optional<List<List<Expression>>> itself =
                 Conditions.isHarmless(value) ? Optional.of(List.of(List.of(value))) : Optional.empty();
-        return isOfOneRelation(value)
+        return staysWhole(value)
                 ? itself
                 : expanded(value).filter(Factoring::isSafe).or(() -> itself);
     }
@@ -277,8 +280,8 @@ final class Factoring {
         return new Literal(Type.decimal(places + 1, places), BigDecimal.ONE.setScale(places));
     }
 
-    private boolean isOfOneRelation(Expression value) {
-        return Conditions.isHarmless(value) && Long.bitCount(relationsOf(value)) <= 1;
+    private boolean staysWhole(Expression value) {
+        return Conditions.isHarmless(value) && (!splitsJoint || Long.bitCount(relationsOf(value)) <= 1);
     }
 
     private Factor factor(Expression value) {

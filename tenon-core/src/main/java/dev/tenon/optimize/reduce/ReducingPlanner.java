@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Plans joins and the aggregations over them. It has the {@link JoinPlanner} order the joins, and where {@link
@@ -77,7 +76,10 @@ public final class ReducingPlanner {
         if (joins.handles(source)) {
             return InlinedAggregate.of(aggregate, joins::handles).flatMap(inlined -> {
                 JoinPlanner.Ordered ordered = order(source, read);
-                return eagerly(ordered, Aggregation.of(inlined, ordered.graph()));
+                return Aggregation.alternatives(inlined, ordered.graph()).stream()
+                        .flatMap(above -> new ReductionSearch(ordered, above, context.cancellation()).choose().stream())
+                        .reduce(ReductionSearch.Choice::or)
+                        .map(choice -> eagerly(ordered, choice));
             });
         }
         boolean splits = (source instanceof LogicalSetOperation
@@ -97,17 +99,10 @@ public final class ReducingPlanner {
         return plan;
     }
 
-    private Optional<LogicalPlan> eagerly(JoinPlanner.Ordered ordered, @Nullable Aggregation above) {
-        JoinGraph graph = ordered.graph();
-        // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
-        if (!graph.conditions().stream().allMatch(Expressions::isDeterministic)) {
-            return Optional.empty();
-        }
-        return new ReductionSearch(ordered, above, context.cancellation())
-                .choose()
-                .map(choice -> new EagerAggregation(ordered, choice.reductions(), above, context.columns())
-                        .plan(choice.tree()))
-                .map(plan -> adopt(plan, ordered, Rule.EAGER_AGGREGATION));
+    private LogicalPlan eagerly(JoinPlanner.Ordered ordered, ReductionSearch.Choice choice) {
+        LogicalPlan plan = new EagerAggregation(ordered, choice.reductions(), choice.above(), context.columns())
+                .plan(choice.tree());
+        return adopt(plan, ordered, Rule.EAGER_AGGREGATION);
     }
 
     private Optional<LogicalPlan> reducedJoins(LogicalPlan node, JoinPlanner.Ordered ordered, Set<Column> needed) {
@@ -115,7 +110,9 @@ public final class ReducingPlanner {
         JoinGraph graph = ordered.graph();
         Optional<LogicalPlan> reduced =
                 maker == null && context.enabled(Rule.EAGER_AGGREGATION) && multipliesInLookup(ordered.tree(), false)
-                        ? eagerly(ordered, null)
+                        ? new ReductionSearch(ordered, null, context.cancellation())
+                                .choose()
+                                .map(choice -> eagerly(ordered, choice))
                         : Optional.empty();
         boolean reduces = reduced.isEmpty()
                 && maker != Rule.SEMI_JOIN_REDUCTION

@@ -23,6 +23,7 @@ import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.type.Storage;
 import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -45,8 +46,11 @@ final class ReductionSearch {
     /** The probe and the output of the join that finds the rows to subtract, in probes of a small hash table. */
     private static final double SUBTRACT_ROW = 3;
 
-    /** Updating one state of a group that needs no lookup, in the same unit. */
-    private static final double UPDATE_SLOT = 0.3;
+    /** Noting that a group which needs no lookup has a row, in the same unit. */
+    private static final double MARK_SLOT = 0.3;
+
+    /** Updating one of its states, which misses the cache nearly as a probe does. */
+    private static final double UPDATE_STATE = 0.8;
 
     /** Well within what the executor takes for a dense range. */
     private static final double MAX_SLOTS_PER_GROUP = 3;
@@ -55,10 +59,16 @@ final class ReductionSearch {
     private final JoinGraph graph;
     private final @Nullable Aggregation above;
     private final Cancellation cancellation;
+    private final IdentityHashMap<JoinTree.Leaf, JoinTree> groupedInputs = new IdentityHashMap<>(1);
+    private final CostModel costs;
 
     /** A join order with the reductions that are applied to it. */
-    record Choice(JoinTree tree, List<Reduction> reductions, double cost) {
-        private Choice or(Choice other) {
+    record Choice(
+            JoinTree tree,
+            List<Reduction> reductions,
+            @Nullable Aggregation above,
+            double cost) {
+        Choice or(Choice other) {
             return other.cost < cost ? other : this;
         }
     }
@@ -68,6 +78,7 @@ final class ReductionSearch {
         this.joins = joins;
         this.graph = joins.graph();
         this.above = above;
+        this.costs = joins.costs().withGroupings(groupedInputs);
         this.cancellation = cancellation;
     }
 
@@ -75,7 +86,9 @@ final class ReductionSearch {
     Optional<Choice> choose() {
         JoinTree ordinary = joins.tree();
         boolean multiplies = Fanout.hasMultiplyingJoin(ordinary);
-        if (!multiplies && ordinary.usesIndex()) {
+        // A volatile condition is drawn for each pair of rows, so no group can stand for its rows.
+        if (!graph.conditions().stream().allMatch(Expressions::isDeterministic)
+                || (!multiplies && ordinary.usesIndex())) {
             return Optional.empty();
         }
         boolean keepsJoins = !joins.hints().orders().isEmpty();
@@ -126,9 +139,10 @@ final class ReductionSearch {
     /** The choice of those of the reductions that have an effect together. */
     private Choice costed(JoinTree tree, List<Reduction> wanted) {
         cancellation.check();
+        groupedInputs.clear();
         List<Reduction> applied = new ArrayList<>();
         JoinTree reduced = reduced(tree, wanted, applied);
-        double cost = joins.costs().of(reduced);
+        double cost = costs.of(reduced);
         if (above != null) {
             List<Column> columns = Lists.concat(
                     Lists.map(above.written().keys(), Assignment::column),
@@ -136,7 +150,7 @@ final class ReductionSearch {
             cost += CostModel.grouping(reduced.estimate().rows(), 0, columns)
                     * CostModel.cachePenalty(reduced.estimate().combinations(above.keyValues()));
         }
-        return new Choice(tree, applied, cost);
+        return new Choice(tree, applied, above, cost);
     }
 
     /** The tree with a leaf in place of each grouped subtree, and new estimates. It serves only for costing. */
@@ -198,17 +212,18 @@ final class ReductionSearch {
         List<Column> columns = Lists.concat(keyColumns, partials);
         double input = rows.estimate().rows();
         double grouping = isDense(rows.estimate(), keys)
-                ? input * UPDATE_SLOT * (1 + partials.size() * CostModel.cachePenalty(count))
+                ? input * (MARK_SLOT + UPDATE_STATE * partials.size() * CostModel.cachePenalty(count))
                         + count * CostModel.width(columns)
                 : CostModel.grouping(input, count, columns);
-        double cost = joins.costs().of(rows) + grouping + extraCost;
         // Only the cost and the estimate matter, so any input can stand in for the real one.
         PhysicalPlan plan = new PhysicalAggregate(rows.leaves().get(0).subplan().plan(), keyColumns, List.of(), count);
         Set<Column> carried = above == null ? Set.of() : Expressions.columnsOf(above.keyValues());
-        return new JoinTree.Leaf(
+        JoinTree.Leaf groups = new JoinTree.Leaf(
                 relations,
-                new Subplan(plan, byColumns.scaled(count / byColumns.rows()), cost),
+                new Subplan(plan, byColumns.scaled(count / byColumns.rows()), grouping + extraCost),
                 CostModel.width(Lists.concat(Lists.filter(keyColumns, carried::contains), partials)));
+        groupedInputs.put(groups, rows);
+        return groups;
     }
 
     /** Whether the groups will be slots of arrays, indexed by one integer key with many values and few gaps. */
@@ -252,7 +267,7 @@ final class ReductionSearch {
                 node.relations(),
                 probe.width() + build.width());
         return join.mirrored()
-                .filter(mirror -> joins.costs().of(mirror) < joins.costs().of(join))
+                .filter(mirror -> costs.of(mirror) < costs.of(join))
                 .orElse(join);
     }
 }

@@ -12,6 +12,7 @@ import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.IdentityHashMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +60,7 @@ public final class CostModel {
     private final Function<Column, Long> filterReach;
     private final @Nullable TransferSchedule transfers;
     private final IndexJoins indexes;
+    private final IdentityHashMap<JoinTree.Leaf, JoinTree> groupedInputs;
 
     /**
      * A runtime filter from the relations {@code source} that keeps {@code share} of the rows of {@code relations}.
@@ -72,10 +74,15 @@ public final class CostModel {
 
     /** {@code filterReach} gives the relations whose scans a runtime filter on a column would reach. */
     public CostModel(Function<Column, Long> filterReach, IndexJoins indexes) {
-        this(filterReach, indexes, null);
+        this(filterReach, indexes, null, new IdentityHashMap<>());
     }
 
-    private CostModel(Function<Column, Long> filterReach, IndexJoins indexes, @Nullable TransferSchedule transfers) {
+    private CostModel(
+            Function<Column, Long> filterReach,
+            IndexJoins indexes,
+            @Nullable TransferSchedule transfers,
+            IdentityHashMap<JoinTree.Leaf, JoinTree> groupedInputs) {
+        this.groupedInputs = groupedInputs;
         this.indexes = indexes;
         this.filterReach = filterReach;
         this.transfers = transfers;
@@ -83,7 +90,12 @@ public final class CostModel {
 
     /** A model of the remaining costs after these predicate transfers, whose own cost it excludes. */
     public CostModel after(TransferSchedule schedule) {
-        return new CostModel(filterReach, indexes, schedule);
+        return new CostModel(filterReach, indexes, schedule, groupedInputs);
+    }
+
+    /** A model in which these leaves are aggregations of trees, into which the runtime filters on their keys pass. */
+    public CostModel withGroupings(IdentityHashMap<JoinTree.Leaf, JoinTree> inputs) {
+        return new CostModel(filterReach, indexes, transfers, inputs);
     }
 
     /** The cost of grouping rows, with keys and results in these columns. */
@@ -114,7 +126,13 @@ public final class CostModel {
 
     private double cost(JoinTree tree, @Nullable RuntimeFilterEffect above) {
         double share = share(above, tree.relations(), 0);
-        return tree.match(leaf -> leafCost(leaf, share), node -> joinCost(node, above, share));
+        return tree.match(
+                leaf -> leafCost(leaf, share) + groupedInputCost(leaf, above), node -> joinCost(node, above, share));
+    }
+
+    private double groupedInputCost(JoinTree.Leaf leaf, @Nullable RuntimeFilterEffect above) {
+        JoinTree input = groupedInputs.get(leaf);
+        return input == null ? 0 : cost(input, above);
     }
 
     private double leafCost(JoinTree.Leaf leaf, double share) {
