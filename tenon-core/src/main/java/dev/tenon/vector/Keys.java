@@ -62,6 +62,31 @@ public final class Keys {
         return type.isFloatingPoint() ? Type.BIGINT : type;
     }
 
+    /**
+     * One long for each canonical value, whose order agrees with that of the values but may tie some: a wide number is
+     * saturated, and a string cut to its first bytes.
+     */
+    public static LongVector abbreviated(Vector canonical, Scratch scratch) {
+        if (canonical instanceof LongVector longs) {
+            return longs;
+        }
+        long[] words = scratch.longs(canonical.size());
+        if (canonical instanceof WideVector wide) {
+            for (int row = 0; row < wide.size(); row++) {
+                long high = wide.high()[row];
+                words[row] = Int128.fitsLong(high, wide.low()[row]) ? wide.low()[row] : (high >> 63) ^ Long.MAX_VALUE;
+            }
+        } else {
+            BytesVector strings = BytesVector.of(canonical, scratch);
+            for (int row = 0; row < strings.size(); row++) {
+                int length = Math.min(strings.length(row), Long.BYTES - 1);
+                words[row] = Long.reverseBytes(Bytes.getPartialLong(strings.data(), strings.starts()[row], length))
+                        ^ Long.MIN_VALUE;
+            }
+        }
+        return new LongVector(canonical.size(), words, canonical.nulls());
+    }
+
     /** Whether no function can tell equal values of the type apart, as some can 0.0 and -0.0, or a month and 30 days. */
     public static boolean equalValuesAreIdentical(Type type) {
         return canonicalType(type).equals(type);

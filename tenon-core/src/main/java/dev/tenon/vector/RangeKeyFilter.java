@@ -1,6 +1,6 @@
 package dev.tenon.vector;
 
-/** A min/max filter: passes every value from the smallest key to the largest. */
+/** A min/max filter: passes every value from the smallest key to the largest, as far as their {@linkplain Keys#abbreviated abbreviations} tell. */
 public record RangeKeyFilter(LongRange range) implements KeyFilter {
     @Override
     public void add(Vector keys) {
@@ -9,7 +9,7 @@ public record RangeKeyFilter(LongRange range) implements KeyFilter {
 
     @Override
     public int selectValues(Vector rows, int[] selected, Scratch scratch) {
-        long[] values = ((LongVector) rows).values();
+        long[] values = Keys.abbreviated(rows, scratch).values();
         long min = range.min();
         long max = range.max();
         int count = 0;
@@ -27,6 +27,6 @@ public record RangeKeyFilter(LongRange range) implements KeyFilter {
 
     @Override
     public boolean mayHaveKeyWithin(Vector bounds) {
-        return !range.within((LongVector) bounds).isEmpty();
+        return !range.within(Keys.abbreviated(bounds, Scratch.HEAP)).isEmpty();
     }
 }

@@ -73,6 +73,19 @@ abstract class AttachContract extends AttachFixture {
     }
 
     @Test
+    void sendsOnlyRuntimeFiltersOnBareColumns() {
+        run("CREATE TABLE few AS FROM (VALUES (NULL), (9)) t (n); SET disable_join_reorder = true");
+        run("SET disabled_rules = 'index_joins'");
+        String join = "SELECT count(note) FROM shop.orders JOIN few ON ";
+        long whole = bytesOf("SELECT max(note) FROM shop.orders");
+
+        assertThat(run(join + "customer IS NOT DISTINCT FROM n")).containsExactly("24");
+        assertThat(bytesOf(join + "customer IS NOT DISTINCT FROM n")).isLessThan(whole / 50);
+        assertThat(bytesOf(join + "id < n")).isLessThan(whole / 50);
+        assertThat(run(join + "customer + 1 = n")).containsExactly("12");
+    }
+
+    @Test
     void theServersCollationChangesNoAnswer() {
         run("CREATE TABLE words AS FROM shop.words");
         for (String word :

@@ -4,12 +4,10 @@ import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.expression.Column;
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.BatchCodec;
-import dev.tenon.type.Storage;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,9 +35,7 @@ final class FilterKeyCollector {
         this.maxBytes = descriptor.maxKeyBytes();
         this.memory = memory;
         this.positions = Layouts.positions(request.columns(), layout);
-        request.columns().stream()
-                .filter(key -> Keys.canonicalType(key.type()).storage() == Storage.LONG)
-                .forEach(key -> ranges.put(key, LongRange.EMPTY));
+        request.columns().forEach(key -> ranges.put(key, LongRange.EMPTY));
     }
 
     void add(Batch batch, Scratch scratch) {
@@ -50,8 +46,8 @@ final class FilterKeyCollector {
             blocks.clear();
             memory.close();
         }
-        ranges.replaceAll((key, range) -> range.union(LongRange.of((LongVector)
-                Keys.canonical(key.type(), keys.column(request.columns().indexOf(key)), scratch))));
+        ranges.replaceAll((key, range) -> range.union(LongRange.of(Keys.abbreviated(
+                Keys.canonical(key.type(), keys.column(request.columns().indexOf(key)), scratch), scratch))));
     }
 
     TaskReport.FilterKeys keys(boolean inline) {

@@ -19,7 +19,6 @@ import dev.tenon.vector.BatchSplitter;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongRange;
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
@@ -119,16 +118,19 @@ public final class BuildKeyReader {
 
     /** The minimum and maximum, or null unless the type's canonical values are longs. */
     public @Nullable LongRange range(Column key) {
-        return Keys.canonicalType(key.type()).storage() == Storage.LONG
-                ? ranges.computeIfAbsent(key, this::findRange)
-                : null;
+        return Keys.canonicalType(key.type()).storage() == Storage.LONG ? abbreviatedRange(key) : null;
+    }
+
+    /** The minimum and maximum of the {@linkplain Keys#abbreviated abbreviated} values. */
+    LongRange abbreviatedRange(Column key) {
+        return ranges.computeIfAbsent(key, this::findRange);
     }
 
     private LongRange findRange(Column key) {
         AtomicReference<LongRange> all = new AtomicReference<>(LongRange.EMPTY);
         scheduler.forRanges(chunks.size(), CHUNKS_PER_TASK, (from, to) -> {
             for (Chunk chunk : chunks.subList(from, to)) {
-                all.accumulateAndGet(LongRange.of((LongVector) read(chunk, key)), LongRange::union);
+                all.accumulateAndGet(LongRange.of(Keys.abbreviated(read(chunk, key), Scratch.HEAP)), LongRange::union);
             }
         });
         return requireNonNull(all.get());

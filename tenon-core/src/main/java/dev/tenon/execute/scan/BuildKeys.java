@@ -140,7 +140,7 @@ public final class BuildKeys implements FilterValues, Serializable {
         sets = Lists.map(keys, key -> {
             KeySet range = ofRange(
                     key,
-                    rows.count() == 0 ? LongRange.EMPTY : rows.range(key),
+                    isInequality() || rows.count() == 0 ? rows.abbreviatedRange(key) : rows.range(key),
                     kind == RuntimeFilter.Kind.NOT_DISTINCT && rows.hasNull(key),
                     context.settings());
             return pays && !range.isEmpty() ? range.narrowedBy(filters.ofColumn(key)) : range;

@@ -13,6 +13,7 @@ import dev.tenon.profile.OperatorProfile;
 import dev.tenon.type.Storage;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongRange;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -42,17 +43,16 @@ abstract sealed class ScanFilter {
     void apply(ScanWindow window) {
         int size = window.size();
         int[] selected = window.scratch().ints(size);
-        int count = rulesOut(window) ? 0 : select(window.columns(columns), selected, window.scratch());
+        prefilter(window);
+        int count = window.size() == 0 ? 0 : select(window.columns(columns), selected, window.scratch());
         window.keep(selected, count);
         recentRows += size;
         recentRejections += size - count;
         rejections += size - count;
     }
 
-    /** Whether the window's zone map proves that no row passes, so that the column need not be read. */
-    boolean rulesOut(ScanWindow window) {
-        return false;
-    }
+    /** Drops the rows that are known to fail without reading all of the filter's columns. */
+    void prefilter(ScanWindow window) {}
 
     /** The expected cost for each row that the filter rejects. Cheaper filters run first. */
     final double costPerRejection() {
@@ -188,10 +188,20 @@ abstract sealed class ScanFilter {
             super.review();
         }
 
+        /** The zone map of the first key may rule out the window, and a top-N's first key decides most rows. */
         @Override
-        boolean rulesOut(ScanWindow window) {
-            LongRange range = firstKey < 0 ? null : window.range(firstKey);
-            return range != null && !values.mayPassWithin(range);
+        void prefilter(ScanWindow window) {
+            if (firstKey < 0) {
+                return;
+            }
+            LongRange range = window.range(firstKey);
+            if (range != null && !values.mayPassWithin(range)) {
+                window.keep(Rows.ascending(0), 0);
+            } else if (target.kind() == RuntimeFilter.Kind.TOP_N
+                    && target.keys().size() > 1) {
+                int[] selected = window.scratch().ints(window.size());
+                window.keep(selected, values.select(window.columns(new int[] {firstKey}), selected, window.scratch()));
+            }
         }
 
         @Override

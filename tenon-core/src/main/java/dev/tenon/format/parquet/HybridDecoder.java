@@ -93,6 +93,9 @@ final class HybridDecoder {
     }
 
     private void seek(int number) {
+        if (number > runEnd) {
+            skipShortRuns(number);
+        }
         while (number >= runEnd) {
             long header = page.readVarint();
             MalformedException.check(header >>> Integer.SIZE == 0, "a run is too long");
@@ -109,6 +112,33 @@ final class HybridDecoder {
             runStart = runEnd;
             runEnd = (int) Math.min(Integer.MAX_VALUE, runStart + length);
         }
+    }
+
+    /**
+     * Passes the runs with a header of one byte that end before a value. A column in short stretches of equal values has a run
+     * for every few rows, of either kind at random, so the loop does not branch on the kind. It leaves all else to {@link #seek}.
+     */
+    private void skipShortRuns(int number) {
+        byte[] bytes = data;
+        int start = page.position();
+        int limit = start + page.remaining();
+        int valueBytes = (width + 7) / Byte.SIZE;
+        int position = start;
+        int left = number - runEnd;
+        while (position < limit) {
+            int header = bytes[position];
+            int isPacked = -(header & 1);
+            int count = header >> 1;
+            int length = count + (count * (GROUP - 1) & isPacked);
+            int next = position + 1 + valueBytes + ((count * width - valueBytes) & isPacked);
+            if (header < 0 || length > left || next > limit) {
+                break;
+            }
+            left -= length;
+            position = next;
+        }
+        page.take(position - start);
+        runEnd = number - left;
     }
 
     private int packedValue(int index) {

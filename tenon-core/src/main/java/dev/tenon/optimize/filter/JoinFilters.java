@@ -15,8 +15,6 @@ import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
-import dev.tenon.type.Storage;
-import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -142,11 +140,9 @@ final class JoinFilters {
         return join.probe().columns().contains(column);
     }
 
-    /** {@code bound} has the probe side on its left. Only keys that are held as one long have a minimum and maximum. */
+    /** {@code bound} has the probe side on its left. */
     private void addBound(Comparison bound) {
-        if (bound.operator().isInequality()
-                && Keys.canonicalType(bound.left().type()).storage() == Storage.LONG
-                && Route.isRepeatable(bound)) {
+        if (bound.operator().isInequality() && Route.isRepeatable(bound)) {
             add(
                     bound.operator().isUpperBound() ? RuntimeFilter.Kind.AT_MOST : RuntimeFilter.Kind.AT_LEAST,
                     List.of(Route.withoutWidening(bound.left())),

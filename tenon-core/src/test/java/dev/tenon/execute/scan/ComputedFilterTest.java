@@ -48,6 +48,8 @@ class ComputedFilterTest {
                 "(VALUES (8)) v(x) ON coalesce(n, 8) = x # 526 # rejected 261,618 of 262,144 rows",
                 "diagonal d ON fact.a = d.a AND fact.b = d.b # 2622 # (Bloom; rejected 259,",
                 "(VALUES (70000, 70009), (70020, 70029)) v(x, y) ON id BETWEEN x AND y # 20 # skipped 2 splits",
+                "(VALUES (70000::BIGINT), (70010)) v(x) ON abs(id - x) <= 1 # 6 # skipped 2 splits",
+                "(VALUES ('k999')) v(x) ON code >= x # 53 # rejected 262,091 of 262,144 rows",
                 "(VALUES (262140)) v(x) ON id > x # 3 # skipped 3 splits",
                 "(VALUES (5, 8)) v(x, y) ON id = x OR n = y # 264 # rejected 261,880 of 262,144 rows"
             })

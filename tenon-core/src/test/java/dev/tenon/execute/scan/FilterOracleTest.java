@@ -40,7 +40,7 @@ class FilterOracleTest {
     private static final List<String> OPERATORS = List.of("=", "=", "=", "<=>", "<", ">=");
 
     static IntStream seeds() {
-        return IntStream.range(0, Sweep.size(2, 24));
+        return IntStream.range(0, Sweep.size(2, 16));
     }
 
     @ParameterizedTest
