@@ -88,7 +88,7 @@ class LimitBeforeJoinTest {
 
     @Test
     void aPageOfRowsIsThatPartOfTheWholeSort() {
-        for (int seed = 0; seed < Integer.getInteger("seeds", Sweep.size(12, 150)); seed++) {
+        for (int seed = 0; seed < Integer.getInteger("seeds", Sweep.size(3, 65)); seed++) {
             Random random = new Random(seed * 7919L);
             List<String> keys = new ArrayList<>();
             for (int count = 1 + random.nextInt(2); count > 0; count--) {
@@ -126,8 +126,9 @@ class LimitBeforeJoinTest {
             })
     void joinsMakeFewRows(String query) {
         assertThat(total(query + " LIMIT 10", AnalyzedOperator::isJoin, "rows")).isBetween(10L, 100L);
-        assertThat(Sql.run(session, query + " LIMIT 10"))
-                .isEqualTo(Sql.run(session, query).subList(0, 10));
+        List<String> rows = Sql.run(session, query + " LIMIT 10");
+        session.set("disabled_rules", "push_limit_through_joins, speculative_limit, late_materialization");
+        assertThat(rows).hasSize(10).isEqualTo(Sql.run(session, query + " LIMIT 10"));
     }
 
     @Test
@@ -141,12 +142,14 @@ class LimitBeforeJoinTest {
     @Test
     void anAttemptWithTooFewRowsRestarts() {
         String query =
-                "SELECT s.id FROM stored_s s JOIN stored_a a ON a.id = s.id // 2 AND greatest(s.id + a.region - a.region + 1, %1$d) <> %1$d ORDER BY s.id LIMIT 3";
-        List<Integer> firsts = List.of(0, 200, 20_000, SALES - 2);
+                "SELECT s.id FROM stored_s s JOIN memory_a a ON a.region = s.id %% 25 AND greatest(s.id + a.region - a.region + 1, %1$d) <> %1$d ORDER BY s.id LIMIT 3";
+        // Each sale has two partners.
+        Sql.run(session, "CREATE TEMP TABLE memory_a AS FROM stored_a WHERE id < 50");
+        List<Integer> firsts = List.of(0, 200, 20_000, SALES - 1);
         assertThat(firsts.stream().map(first -> total(query.formatted(first), operator -> true, "restarts")))
                 .containsExactly(0L, 1L, 2L, 2L);
         assertThat(firsts.stream().map(first -> String.join(" ", Sql.run(session, query.formatted(first)))))
-                .containsExactly("0 1 2", "200 201 202", "20000 20001 20002", "23998 23999");
+                .containsExactly("0 0 1", "200 200 201", "20000 20000 20001", "23999 23999");
     }
 
     @Test

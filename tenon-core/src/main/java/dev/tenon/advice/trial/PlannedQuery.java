@@ -39,7 +39,7 @@ public record PlannedQuery(
     }
 
     public List<PhysicalMultiwayJoin> multiwayJoins() {
-        return PhysicalPlans.nodes(predictedPlan, PhysicalMultiwayJoin.class);
+        return PhysicalPlans.nodes(withoutRestarts(predictedPlan), PhysicalMultiwayJoin.class);
     }
 
     /** A signature of the plan's operators. Two plans with equal outlines do the same work. */

@@ -69,8 +69,10 @@ final class SpeculativeLimit {
     private static final int EXTRA_ROWS = 10;
     /** The second cut is this many times the first. It mends an estimate that is wrong by an order of magnitude. */
     private static final int GROWTH = 32;
-    /** The attempts together may cost this share of the whole joins. That bounds the loss if all of them fail. */
+    /** The first attempt may cost this share of the whole joins, which bounds the loss if it fails. */
     private static final double MAX_COST_SHARE = 0.4;
+    /** The second is less likely to succeed, and reads the cut table again, so it must be cheaper still. */
+    private static final double MAX_SECOND_COST_SHARE = 0.1;
     /** With fewer matches, the joins' runtime filters save a grouping more than the cut saves the joins. */
     private static final double MIN_MATCH_RATE_TO_SHARE = 0.5;
 
@@ -121,11 +123,13 @@ final class SpeculativeLimit {
         }
         List<Column> columns = Lists.filter(whole.output().plan().columns(), needed::contains);
         List<PhysicalPlan> plans = new ArrayList<>();
-        double budget = MAX_COST_SHARE * whole.input().cost();
+        double wholeCost = whole.input().cost();
         for (long size : sizes) {
             Limited attempt = asWritten.apply(path.replacing(path.cut(0, size, context.columns())), needed);
-            budget -= attempt.input().cost() + readCost(attempt.input().plan());
-            if (budget < 0) {
+            double budget = plans.isEmpty()
+                    ? MAX_COST_SHARE * wholeCost
+                    : MAX_SECOND_COST_SHARE * wholeCost - readCost(side.plan());
+            if (attempt.input().cost() + readCost(attempt.input().plan()) > budget) {
                 break;
             }
             plans.add(attempt.output().selecting(columns));
