@@ -176,6 +176,15 @@ class LimitBeforeJoinTest {
                         "a note with a long common prefix, number 11809");
     }
 
+    @Test
+    void aSelectiveJoinFetchesItsWideColumnsLast() {
+        String query = "SELECT a.email FROM stored_s s JOIN file_a a ON a.id = s.id AND least(s.id, a.region) = a.id";
+        assertThat(operators(query)).filteredOn(AnalyzedOperator::isJoin).hasSize(2);
+        assertThat(Sql.run(session, query))
+                .contains("somebody-37@mail.somewhere.example")
+                .containsExactlyInAnyOrderElementsOf(Sql.run(session, "SELECT email FROM file_a WHERE id <= region"));
+    }
+
     private long total(String query, Predicate<AnalyzedOperator> counted, String counter) {
         return operators(query).stream()
                 .filter(counted)
