@@ -61,6 +61,8 @@ class EstimateTest {
                 "SELECT a.id FROM part a JOIN part b ON a.id % 5000 = b.id % 5000",
                 "SELECT a.range FROM range(1000000) a JOIN range(500000) b ON a.range = b.range",
                 "SELECT a.id FROM part a JOIN part b ON b.id BETWEEN a.id - 3 AND a.id + 3",
+                "SELECT l.id FROM line l JOIN part p ON l.part = p.id AND l.low = p.size",
+                "SELECT l.id FROM line l JOIN part p ON l.part = p.id AND l.name = 'name-' || p.id",
                 "SELECT id FROM line JOIN fan ON skewed = idol",
                 "SELECT id FROM line l JOIN calendar c ON l.day = c.day WHERE season = 61",
                 "SELECT l.id FROM line l JOIN part p ON l.part = p.id WHERE p.size = 7 AND l.low < 5",

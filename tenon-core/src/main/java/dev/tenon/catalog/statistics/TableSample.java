@@ -26,7 +26,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -43,10 +45,15 @@ public final class TableSample {
 
     /** A map entry with its key, or a small record. */
     private static final int RESULT_BYTES = 120;
+    /** A share with a key of a few expressions. */
+    private static final int SHARE_BYTES = 1024;
 
     private static final Set<ErrorCode> SKIPPED_FAILURES =
             EnumSet.of(ErrorCode.OUT_OF_MEMORY, ErrorCode.DAMAGED_FILE, ErrorCode.INVALID_CAST, ErrorCode.OUT_OF_RANGE);
 
+    private static final AtomicLong NEXT_ID = new AtomicLong();
+
+    private final long id = NEXT_ID.getAndIncrement();
     private final TableSource source;
     private final MemoryCache cache;
     private final boolean isReadable;
@@ -68,13 +75,15 @@ public final class TableSample {
         final Map<List<Integer>, Boolean> uniqueKeys = new HashMap<>();
         final Map<Expression, Optional<Matches>> filters = new HashMap<>();
         final Map<Expression, Optional<ValueCounts>> functions = new HashMap<>();
+        final Map<Record, Optional<Double>> shares = new HashMap<>();
         long bytes = RESULT_BYTES;
         long expressionBytes;
 
         void makeRoomForExpression() {
-            if (filters.size() + functions.size() >= MAX_CACHED_EXPRESSIONS) {
+            if (filters.size() + functions.size() + shares.size() >= MAX_CACHED_EXPRESSIONS) {
                 filters.clear();
                 functions.clear();
+                shares.clear();
                 expressionBytes = 0;
             }
         }
@@ -224,6 +233,30 @@ public final class TableSample {
             });
         }
         return results.functions.getOrDefault(function, Optional.empty());
+    }
+
+    /** Stands for this sample in the keys of another's cache, which must not keep it alive. */
+    public long id() {
+        return id;
+    }
+
+    /** A fraction that is measured on this sample and another, cached by a small key. No lock is held while it is measured. */
+    public Optional<Double> share(Record key, Supplier<Optional<Double>> measure) {
+        synchronized (this) {
+            Optional<Double> known = derived().shares.get(key);
+            if (known != null) {
+                return known;
+            }
+        }
+        Optional<Double> measured = measure.get();
+        synchronized (this) {
+            Derived results = derived();
+            results.makeRoomForExpression();
+            results.shares.put(key, measured);
+            results.expressionBytes += SHARE_BYTES;
+            grow(results, 0);
+        }
+        return measured;
     }
 
     /** The frequencies of a field's values in the sample. */

@@ -6,6 +6,7 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -17,6 +18,10 @@ import java.util.function.Function;
 public final class JoinEstimates {
     /** The least selectivity of an anti join: a query that asks for unmatched rows expects some. */
     private static final double MIN_UNMATCHED_SHARE = 0.05;
+    /** A key with this many values for each row of the smaller table all but identifies a row by itself. */
+    private static final double MIN_UNIQUE_SHARE = 0.5;
+    /** Joining two samples takes a few milliseconds, which a join of smaller tables would notice. */
+    private static final double MIN_ROWS_TO_JOIN_SAMPLES = 1 << 18;
 
     private final Estimate left;
     private final Estimate right;
@@ -116,7 +121,8 @@ public final class JoinEstimates {
 
     /**
      * The number of possible keys. Several columns that one table joins to one other are rarely independent: they are most
-     * often a foreign key, which has no more values than the smaller table has rows.
+     * often a foreign key, which has no more values than the smaller table has rows. If one of them is a key by
+     * itself, the samples tell what the others add.
      */
     private double keyDomain() {
         double product = 1;
@@ -132,7 +138,24 @@ public final class JoinEstimates {
         double leftTable = commonTableRows(left, EquiCondition::left);
         double rightTable = commonTableRows(right, EquiCondition::right);
         boolean tableToTable = Double.isFinite(leftTable) && Double.isFinite(rightTable);
-        return tableToTable ? Math.max(largest, Math.min(product, Math.min(leftTable, rightTable))) : product;
+        if (!tableToTable) {
+            return product;
+        }
+        double smaller = Math.min(leftTable, rightTable);
+        double foreignKey = Math.max(largest, Math.min(product, smaller));
+        return largest >= MIN_UNIQUE_SHARE * smaller && Math.max(leftTable, rightTable) >= MIN_ROWS_TO_JOIN_SAMPLES
+                ? sampledDomain(largest, product).orElse(foreignKey)
+                : foreignKey;
+    }
+
+    /** The domain of the key with the {@code largest} one, widened as far as the others reject its pairs in the samples. */
+    private Optional<Double> sampledDomain(double largest, double product) {
+        List<EquiCondition> largestFirst = new ArrayList<>(keys);
+        largestFirst.sort(Comparator.comparingDouble(key -> -left.of(key.left()).sharedDomain(right.of(key.right()))));
+        return SampleJoin.shareEqualInAll(
+                        Lists.map(largestFirst, key -> left.of(key.left())),
+                        Lists.map(largestFirst, key -> right.of(key.right())))
+                .map(share -> Math.min(product, largest / share));
     }
 
     /** The rows of the smallest table that has all of a side's keys; infinite if none has. */

@@ -10,6 +10,8 @@ import dev.tenon.expression.Projector;
 import dev.tenon.expression.ScratchLimit;
 import dev.tenon.function.Environment;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Keys;
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;
 import java.util.Map;
@@ -20,15 +22,16 @@ import java.util.function.Supplier;
  * A table's field, or a function of it, whose frequencies can be looked up in the table's sample. Nothing is read until
  * they are asked for.
  *
+ * @param scan the id of its {@link ColumnEstimate.Origin}
  * @param value over {@code field}, a column whose id is the field's position, so that it is equal across statements
  */
-public record SampledValue(Supplier<TableSample> sample, Column field, Expression value, Environment environment) {
+public record SampledValue(int scan, Supplier<TableSample> sample, Column field, Expression value, Environment environment) {
     /** A function that builds more bytes of strings than this from the sample is not evaluated on it. */
     static final long MAX_EVALUATION_BYTES = 16 << 20;
 
     /** {@code function} of this value, which it reads as {@code argument}. */
     SampledValue through(Expression function, Column argument) {
-        return new SampledValue(sample, field, Expressions.substitute(function, Map.of(argument, value)), environment);
+        return new SampledValue(scan, sample, field, Expressions.substitute(function, Map.of(argument, value)), environment);
     }
 
     /** The number of values, if the function maps different values of the field to one; otherwise infinite. */
@@ -42,6 +45,16 @@ public record SampledValue(Supplier<TableSample> sample, Column field, Expressio
 
     double skew() {
         return counts().map(counts -> counts.skewIn(sample.get().tableRows())).orElse(1.0);
+    }
+
+    /** The value in each sampled row, in canonical form. Empty unless the sample has the field for all its rows. */
+    Optional<Vector> values() {
+        return sample.get()
+                .read(List.of(field.id()))
+                .map(columns -> columns.get(0))
+                .filter(column -> column.stride() == 1)
+                .flatMap(column -> evaluate(Batch.of(column.values().size(), List.of(column.values()))))
+                .map(values -> Keys.canonical(value.type(), values, Scratch.HEAP));
     }
 
     private Optional<ValueCounts> counts() {

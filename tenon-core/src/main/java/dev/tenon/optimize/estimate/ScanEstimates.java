@@ -108,16 +108,16 @@ public final class ScanEstimates {
         if (type.storage() == Storage.LONG && max >= min) {
             distinct = Math.min(distinct, max - min + 1);
         }
+        int scan = fields.keySet().iterator().next().id();
         return new ColumnEstimate(
                 distinct,
                 distinct,
                 statistics.nullShare(),
                 min,
                 max,
-                List.of(new ColumnEstimate.Origin(
-                        fields.keySet().iterator().next().id(), rows)),
+                List.of(new ColumnEstimate.Origin(scan, rows)),
                 statistics.frequent(),
-                List.of(new SampledValue(this::sample, byField(column), byField(column), environment)));
+                List.of(new SampledValue(scan, this::sample, byField(column), byField(column), environment)));
     }
 
     private Estimate filter(TableSource left, List<Expression> filters) {
