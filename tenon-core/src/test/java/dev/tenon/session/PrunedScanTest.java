@@ -67,7 +67,7 @@ class PrunedScanTest {
             })
     void aConditionOnThePartitionKeyPrunesAndIsEstimated(String condition, int days) {
         long rows = count("plain", condition);
-        for (String table : List.of("listed")) {
+        for (String table : List.of("listed", "ranged", "filed")) {
             List<AnalyzedOperator> plan = DATABASE.analyze("SELECT id FROM " + table + " WHERE " + condition);
             assertThat(plan.get(plan.size() - 1).counters())
                     .as(table)

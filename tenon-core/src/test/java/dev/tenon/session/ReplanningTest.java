@@ -2,6 +2,7 @@ package dev.tenon.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Sweep;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
@@ -15,6 +16,8 @@ class ReplanningTest {
     private static final String ALL_GROUPS =
             "count(*) > 0 AND count(*) < 9 AND sum(id) >= 0 AND min(id) >= 0 AND max(id) >= 0";
 
+    private static final String ALL_PAIRS =
+            "%1$s.id + %2$s.id >= 0 AND %1$s.id + %2$s.id > -1 AND %1$s.id + %2$s.id > -2 AND %1$s.id + %2$s.id > -3";
     private static final String MISJUDGED_SALES =
             "(SELECT id, max(item) AS item FROM sale GROUP BY id HAVING " + ALL_GROUPS + ")";
     private static final String STAR = "SELECT count(*), sum(k.size) FROM " + MISJUDGED_SALES
@@ -63,6 +66,24 @@ class ReplanningTest {
         assertThat(analyze(STAR.replaceFirst("SELECT", "SELECT /*+ USE_HASH(i) */")))
                 .doesNotContain("re-planned");
         assertThat(analyze(STAR.replace("HAVING " + ALL_GROUPS, ""))).doesNotContain("re-planned");
+    }
+
+    @Test
+    void aJoinThatExplodesIsAbandonedAtOnce() {
+        createTables(8000, 16);
+        database.run(
+                "CREATE TABLE visit AS SELECT range AS id, range % 80 AS kind, range % 7 AS day FROM range(20000)");
+        String sql = "SELECT max(s.id + v.id + i.id) FROM item i JOIN visit v ON v.kind = i.kind AND "
+                + ALL_PAIRS.formatted("i", "v") + " AND " + ALL_PAIRS.formatted("v", "i")
+                + " JOIN sale s ON s.item + v.day = i.id AND s.id = v.id";
+        database.set("replanning=false");
+        List<String> expected = database.run(sql);
+        long pairs = comparisons(sql);
+        database.set("replanning=true");
+
+        assertThat(analyze(sql)).contains("was stopped at");
+        assertThat(comparisons(sql)).isLessThan(pairs / 2);
+        assertThat(database.run(sql)).isEqualTo(expected);
     }
 
     @Test
@@ -162,6 +183,13 @@ class ReplanningTest {
 
     private String analyze(String sql) {
         return String.join(" ", database.run("EXPLAIN ANALYZE " + sql)).replaceAll(" +", " ");
+    }
+
+    private long comparisons(String sql) {
+        return database.analyze(sql).stream()
+                .filter(AnalyzedOperator::isJoin)
+                .mapToLong(join -> join.get("key_comparisons"))
+                .sum();
     }
 
     private long rowsRead(String sql) {

@@ -25,13 +25,15 @@ import java.util.function.Supplier;
  * @param scan the id of its {@link ColumnEstimate.Origin}
  * @param value over {@code field}, a column whose id is the field's position, so that it is equal across statements
  */
-public record SampledValue(int scan, Supplier<TableSample> sample, Column field, Expression value, Environment environment) {
+public record SampledValue(
+        int scan, Supplier<TableSample> sample, Column field, Expression value, Environment environment) {
     /** A function that builds more bytes of strings than this from the sample is not evaluated on it. */
     static final long MAX_EVALUATION_BYTES = 16 << 20;
 
     /** {@code function} of this value, which it reads as {@code argument}. */
     SampledValue through(Expression function, Column argument) {
-        return new SampledValue(scan, sample, field, Expressions.substitute(function, Map.of(argument, value)), environment);
+        return new SampledValue(
+                scan, sample, field, Expressions.substitute(function, Map.of(argument, value)), environment);
     }
 
     /** The number of values, if the function maps different values of the field to one; otherwise infinite. */
