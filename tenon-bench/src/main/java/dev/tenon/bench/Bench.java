@@ -35,6 +35,7 @@ public final class Bench implements Callable<Integer> {
         TPCDS,
         JOINS,
         HARD,
+        GROWTH,
         SKEW,
         ORDERS,
         STORED,
@@ -57,7 +58,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "SUITE",
             index = "0",
             description =
-                    "tpch, tpcds, joins, hard, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
+                    "tpch, tpcds, joins, hard, growth, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -175,6 +176,7 @@ public final class Bench implements Callable<Integer> {
             case CLUSTER -> runOnCluster();
             case HASHING -> new HashTableRace(warmups, runs, out()).run(scale);
             case CLIENTS -> runClients();
+            case GROWTH -> new Growth(threads, warmups, runs, only == null, out()).run();
             case LOAD -> new Loading(warmups, runs, out()).run();
             case REMOTE -> new RemoteJoin(warmups, runs, out()).run();
             case PREPARED -> new Latency(threads, warmups, runs, out()).prepared();
@@ -234,7 +236,7 @@ public final class Bench implements Callable<Integer> {
 
     private static Suite suiteOf(SuiteName name) {
         return switch (name) {
-            case TPCH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE, CLIENTS -> new TpchSuite();
+            case TPCH, GROWTH, ORDERS, CLUSTER, HASHING, PREPARED, CSV, LOAD, REMOTE, CLIENTS -> new TpchSuite();
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case HARD -> new JoinSuite("hard-queries.sql");
