@@ -68,8 +68,11 @@ class HardJoinDifferentialTest {
     private static Variant settings(Dice dice, long seed, boolean tiny) {
         Variant settings = new Variant(List.of(
                 "threads=" + dice.oneOf("1|2|4"),
-                "batch_size=" + dice.oneOf(tiny ? "1|3|2048" : "17|2048|2048"),
-                "join_algorithm=" + dice.oneOf("'auto'|'auto'|'auto'|'auto'|'hash'|'grace_hash'|'sort_merge'"),
+                "batch_size=" + dice.oneOf(tiny ? "1|3|2048" : "3|17|2048|2048"),
+                "join_algorithm="
+                        + dice.oneOf(
+                                "'auto'|'auto'|'auto'|'auto'|'multiway'|'multiway'|'hash'|'grace_hash'|'sort_merge'"),
+                "estimate_error_seed=" + (dice.percent(40) ? Long.toString(1 + seed) : "'unset'"),
                 "join_buffer_size=" + dice.oneOf("'1KB'|'1GB'|'1GB'|'1GB'"),
                 "predicate_transfer=" + dice.oneOf("'auto'|'auto'|'always'")));
         String cluster = System.getProperty("cluster");
