@@ -125,6 +125,6 @@ class InequalityJoinTest {
     }
 
     private static String sql(String line) {
-        return line.substring(line.indexOf("SELECT"));
+        return line.replace(NUMERIC, "").replace(PAIRS, "");
     }
 }

@@ -91,22 +91,25 @@ public final class SortKeyEncoding {
         int count = entries.size();
         int[] starts = scratch.ints(count);
         int[] ends = scratch.ints(count);
+        boolean[] nulls = scratch.booleans(count);
         for (int row = 0; row < count; row++) {
-            starts[row] = entries.isNull(row) ? 0 : valueStart(entries.data(), entries.ends()[row]);
-            ends[row] = entries.isNull(row) ? 0 : entries.ends()[row] - TRAILER_BYTES;
+            // A function is also evaluated over a whole dictionary, in which a NULL has left an empty string.
+            nulls[row] = entries.isNull(row) || entries.length(row) == 0;
+            starts[row] = nulls[row] ? 0 : valueStart(entries.data(), entries.ends()[row]);
+            ends[row] = nulls[row] ? 0 : entries.ends()[row] - TRAILER_BYTES;
         }
-        BytesVector values = new BytesVector(count, entries.data(), starts, ends, entries.nulls());
+        BytesVector values = new BytesVector(count, entries.data(), starts, ends, nulls);
         return switch (type.storage()) {
             case BYTES -> values;
-            case LONG -> new LongVector(count, words(values, 0), entries.nulls());
+            case LONG -> new LongVector(count, words(values, 0), nulls);
             case DOUBLE ->
                 new DoubleVector(
                         count,
                         LongStream.of(words(values, 0))
                                 .mapToDouble(Double::longBitsToDouble)
                                 .toArray(),
-                        entries.nulls());
-            case WIDE -> new WideVector(count, words(values, 0), words(values, Long.BYTES), entries.nulls());
+                        nulls);
+            case WIDE -> new WideVector(count, words(values, 0), words(values, Long.BYTES), nulls);
         };
     }
 

@@ -47,14 +47,21 @@ public record InequalityJoins(OptimizerContext context) {
     private PhysicalPlan rewrite(PhysicalAggregate aggregate) {
         ColumnFactory columns = context.columns();
         return first(Rule.JOIN_TO_AS_OF_JOIN, aggregate, join -> new JoinToAsOfJoin(join, columns).below(aggregate))
-                .or(() ->
-                        first(Rule.SWEEP_AGGREGATION, aggregate, join -> SweepAggregation.of(aggregate, join, context)))
+                .or(() -> sweep(aggregate))
                 .map(this::rewriteAgain)
                 .or(() -> first(
                         Rule.DISTINCT_BEFORE_RANGE_JOIN,
                         aggregate,
                         join -> DistinctBeforeRangeJoin.of(aggregate, join, columns)))
+                .or(() -> first(
+                        Rule.SWEEP_AGGREGATION,
+                        aggregate,
+                        join -> InnerGroupsAsKeys.of(aggregate, join, columns).flatMap(this::sweep)))
                 .orElse(aggregate);
+    }
+
+    private Optional<PhysicalPlan> sweep(PhysicalAggregate aggregate) {
+        return first(Rule.SWEEP_AGGREGATION, aggregate, join -> SweepAggregation.of(aggregate, join, context));
     }
 
     private PhysicalPlan rewriteAgain(PhysicalPlan plan) {

@@ -88,13 +88,11 @@ final class SweepForFirstMatch {
                 Lists.concat(outer, List.of(least)),
                 "only the first match is needed");
         List<Column> fetched = Lists.concat(join.outputsOf(join.inner()), List.of(number));
-        // No number is NULL. A null-safe key gets no runtime filter, which here would pass every row.
         PhysicalPlan pairs = join.newJoin(
                 JoinAlgorithm.HASH,
                 merging,
                 new PhysicalSharedScan(id, NAME, fetched, fetched, List.of(), rows),
-                new JoinSearch(
-                        List.of(new JoinKey(least, number, JoinKey.NullRule.MATCHES_NULL)), List.of(), List.of()),
+                new JoinSearch(List.of(new JoinKey(least, number, JoinKey.NullRule.NO_MATCH)), List.of(), List.of()),
                 List.of(),
                 Lists.concat(outer, join.outputsOf(join.inner())),
                 "fetches the first match");

@@ -63,7 +63,16 @@ public final class Unnesting {
 
     public LogicalPlan apply(LogicalPlan plan) {
         context.cancellation().check();
-        if (plan instanceof LogicalFilter filter && filter.input() instanceof LogicalDependentJoin) {
+        if (plan instanceof LogicalDependentJoin semi && semi.kind() == JoinKind.LEFT_SEMI && isOneRow(semi.right())) {
+            // IN over one row is a comparison with it.
+            LogicalFilter scalar = new LogicalFilter(
+                    new LogicalDependentJoin(JoinKind.SINGLE, semi.left(), semi.right(), Literal.TRUE, null),
+                    semi.condition());
+            Optional<LogicalPlan> moved = forAsOf(() -> SubqueryBeforeJoin.intoJoins(scalar, columns));
+            if (moved.isPresent()) {
+                return Plans.mapInputs(moved.get(), this::apply);
+            }
+        } else if (plan instanceof LogicalFilter filter && filter.input() instanceof LogicalDependentJoin) {
             Optional<LogicalPlan> moved = forAsOf(() -> SubqueryBeforeJoin.intoJoins(filter, columns));
             return Plans.mapInputs(moved.orElse(filter), this::apply);
         }
