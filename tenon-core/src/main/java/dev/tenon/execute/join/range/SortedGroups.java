@@ -44,12 +44,18 @@ public final class SortedGroups {
         OrderCodes order = bounds.isEmpty() ? null : OrderCodes.of(bounds.get(0).build(), false, input);
         input.memory().grow(Integer.BYTES * (groups.count() + 2L));
         this.starts = new int[groups.count() + 2];
-        this.rows = sort(groups, order, starts, input);
+        long[] numbers = count(groups, order, starts, input);
+        SmallGroupSort small = order != null && SmallGroupSort.handles(starts)
+                ? SmallGroupSort.of(numbers, order.codes(), starts, input)
+                : null;
+        this.rows = small == null ? radixSort(numbers, order, input) : small.rows();
+        input.memory().shrink((long) Long.BYTES * numbers.length);
         this.column = order == null
                 ? null
                 : new SortedColumn(
                         order,
-                        new SortedLongs(byPosition(order.codes(), rows, input), starts, input),
+                        new SortedLongs(
+                                small == null ? byPosition(order.codes(), rows, input) : small.codes(), starts, input),
                         Lists.map(
                                 bounds,
                                 bound -> new Bound(
@@ -119,8 +125,8 @@ public final class SortedGroups {
         }
     }
 
-    /** Returns the rows in order, those that cannot match last, and fills {@code starts}. */
-    private static int[] sort(KeyGroups groups, @Nullable OrderCodes order, int[] starts, IndexInput input) {
+    /** Fills {@code starts}, and returns the group of each row: the last for a row that cannot match. */
+    private static long[] count(KeyGroups groups, @Nullable OrderCodes order, int[] starts, IndexInput input) {
         int size = input.size();
         int none = groups.count();
         input.memory().grow((long) Long.BYTES * size);
@@ -136,13 +142,17 @@ public final class SortedGroups {
         for (int group = 0; group <= none; group++) {
             starts[group + 1] += starts[group];
         }
+        return numbers;
+    }
+
+    private static int[] radixSort(long[] numbers, @Nullable OrderCodes order, IndexInput input) {
+        int size = numbers.length;
+        long[] codes = order == null ? numbers : order.codes();
         List<Column> by = GROUP_AND_CODE.subList(0, order == null ? 1 : 2);
-        int[] rows = SortKeys.of(Lists.map(by, key -> new SortKey(key, false, false)), GROUP_AND_CODE)
+        return SortKeys.of(Lists.map(by, key -> new SortKey(key, false, false)), GROUP_AND_CODE)
                 .in(
                         Batch.of(size, List.of(new LongVector(size, numbers, null), new LongVector(size, codes, null))),
                         Scratch.HEAP)
                 .order(input.memory(), input.scheduler(), input.parallel());
-        input.memory().shrink((long) Long.BYTES * size);
-        return rows;
     }
 }
