@@ -3,6 +3,8 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import org.junit.jupiter.api.io.TempDir;
+import java.nio.file.Path;
 import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Rows;
 import dev.tenon.testing.Sweep;
@@ -79,6 +81,18 @@ class MultiwayJoinTest {
     void aHubCostsNoMoreThanItsRows(String query) {
         createHub(3000);
         assertThat(multiwayJoin(query).get("key_comparisons")).isBetween(6000L, 10 * 6000L);
+    }
+
+    @Test
+    void aFileIsReadOnce(@TempDir Path folder) {
+        createHub(3000);
+        String file = "'" + folder.resolve("e.csv") + "'";
+        database.run("COPY e TO " + file);
+        String query = "SELECT count(*)" + TRIANGLES.replace(" e ", " " + file + " ") + " WHERE x.s < 2";
+        assertThat(database.run(query)).containsExactly("2");
+        assertThat(database.analyze(query))
+                .filteredOn(operator -> operator.name().equals("SCAN"))
+                .hasSize(1);
     }
 
     @Test

@@ -2,10 +2,8 @@ package dev.tenon.execute.join.multiway;
 
 import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.Parallel;
-import dev.tenon.vector.Rows;
-import dev.tenon.vector.Scratch;
 
-/** A stable, parallel counting sort of row numbers by their ids. */
+/** A stable, parallel counting sort of values by ids. */
 final class CountingSort {
     /** A thread's slice of the rows has a histogram of its own, which must be far smaller than the slice to pay. */
     private static final int MIN_ROWS_PER_ID = 4;
@@ -15,20 +13,19 @@ final class CountingSort {
     private CountingSort() {}
 
     /**
-     * Returns the rows in the order of their ids.
+     * Returns the values in the order of their ids, which are at the same positions.
      *
-     * @param starts receives the position of each id's first row, and then the number of rows
+     * @param starts receives the position of each id's first value, and then the number of values
      */
-    static int[] sort(int[] rows, int[] idOfRow, int[] starts, Parallel parallel) {
+    static int[] sort(int[] values, int[] ids, int[] starts, Parallel parallel) {
         int idCount = starts.length - 1;
         int sliceRows = (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_SLICE_ROWS, (long) MIN_ROWS_PER_ID * idCount));
-        int[] ids = Rows.gather(idOfRow, rows, rows.length, Scratch.HEAP);
-        int[][] places = new int[Morsels.count(rows.length, sliceRows)][idCount];
-        parallel.forRanges(rows.length, sliceRows, (from, to) -> count(ids, from, to, places[from / sliceRows]));
+        int[][] places = new int[Morsels.count(values.length, sliceRows)][idCount];
+        parallel.forRanges(values.length, sliceRows, (from, to) -> count(ids, from, to, places[from / sliceRows]));
         accumulate(places, starts);
-        int[] sorted = new int[rows.length];
+        int[] sorted = new int[values.length];
         parallel.forRanges(
-                rows.length, sliceRows, (from, to) -> scatter(rows, ids, from, to, places[from / sliceRows], sorted));
+                values.length, sliceRows, (from, to) -> scatter(values, ids, from, to, places[from / sliceRows], sorted));
         return sorted;
     }
 
@@ -52,9 +49,9 @@ final class CountingSort {
         starts[starts.length - 1] = place;
     }
 
-    private static void scatter(int[] rows, int[] ids, int from, int to, int[] places, int[] sorted) {
+    private static void scatter(int[] values, int[] ids, int from, int to, int[] places, int[] sorted) {
         for (int i = from; i < to; i++) {
-            sorted[places[ids[i]]++] = rows[i];
+            sorted[places[ids[i]]++] = values[i];
         }
     }
 }

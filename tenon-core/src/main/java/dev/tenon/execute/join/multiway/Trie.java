@@ -21,8 +21,8 @@ import java.util.List;
 final class Trie {
     private static final int[] NONE = {};
 
-    /** While sorting: the rows before and after, their ids, and the histograms. */
-    private static final int SORT_INTS_PER_ROW = 4;
+    /** While sorting, beside the matchable rows: the values before and after, and their ids. */
+    private static final int SORT_INTS_PER_ROW = 3;
 
     private final int[][] ids;
     private final int[][] starts;
@@ -55,16 +55,15 @@ final class Trie {
         int depths = input.ids().size();
         ids = new int[depths][0];
         starts = new int[depths][];
-        int[] sorted = matchableRows(input.ids());
-        for (int depth = depths - 1; depth >= 0; depth--) {
-            starts[0] = new int[input.idCounts().get(depth) + 1];
-            sorted = CountingSort.sort(sorted, input.ids().get(depth), starts[0], parallel);
+        int[] matchable = matchableRows(input.ids());
+        if (depths == 2 && !input.keepsRows()) {
+            sortPairs(input, matchable, parallel);
+            rows = NONE;
+        } else {
+            int[] sorted = sortRows(input, matchable, parallel);
+            rows = input.keepsRows() ? sorted : NONE;
         }
-        for (int depth = 1; depth < depths; depth++) {
-            addLevel(depth, Rows.gather(input.ids().get(depth), sorted, sorted.length, Scratch.HEAP));
-        }
-        rows = input.keepsRows() ? sorted : NONE;
-        hasDuplicates = depths == 1 ? hasSeveralChildren(starts[0]) : ids[depths - 1].length < sorted.length;
+        hasDuplicates = depths == 1 ? hasSeveralChildren(starts[0]) : ids[depths - 1].length < matchable.length;
         if (depths > 1 && !hasDuplicates) {
             starts[depths - 1] = NONE;
         }
@@ -72,7 +71,7 @@ final class Trie {
 
     /** The most memory that building a trie takes, apart from the arrays that are indexed by id. */
     static long bytesToBuild(long rows, int depths) {
-        return Integer.BYTES * rows * Math.max(SORT_INTS_PER_ROW, 2L * depths);
+        return Integer.BYTES * rows * (1 + Math.max(SORT_INTS_PER_ROW, 2L * depths));
     }
 
     int depths() {
@@ -117,19 +116,68 @@ final class Trie {
         return Integer.BYTES * ints;
     }
 
+    /** Sorts by the last variable first, builds the levels, and returns the rows in order. */
+    private int[] sortRows(Input input, int[] matchable, Parallel parallel) {
+        int[] sorted = matchable;
+        for (int depth = ids.length - 1; depth >= 0; depth--) {
+            starts[0] = new int[input.idCounts().get(depth) + 1];
+            sorted = CountingSort.sort(sorted, gather(input.ids().get(depth), sorted), starts[0], parallel);
+        }
+        for (int depth = 1; depth < ids.length; depth++) {
+            addLevel(depth, gather(input.ids().get(depth), sorted));
+        }
+        return sorted;
+    }
+
+    /** As {@link #sortRows}, for edges without a payload. Each pass carries the other id, so none is fetched by its row. */
+    private void sortPairs(Input input, int[] matchable, Parallel parallel) {
+        int[] firsts = input.ids().get(0);
+        int[] seconds = input.ids().get(1);
+        boolean isWhole = matchable.length == firsts.length;
+        int[] ofSeconds = new int[input.idCounts().get(1) + 1];
+        firsts = CountingSort.sort(
+                isWhole ? firsts : gather(firsts, matchable),
+                isWhole ? seconds : gather(seconds, matchable),
+                ofSeconds,
+                parallel);
+        // The rows are not needed again, so their array takes the sorted ids.
+        for (int id = 0; id < ofSeconds.length - 1; id++) {
+            Arrays.fill(matchable, ofSeconds[id], ofSeconds[id + 1], id);
+        }
+        starts[0] = new int[input.idCounts().get(0) + 1];
+        addLevel(1, CountingSort.sort(matchable, firsts, starts[0], parallel));
+    }
+
+    private static int[] gather(int[] values, int[] rows) {
+        return Rows.gather(values, rows, rows.length, Scratch.HEAP);
+    }
+
     private static int[] matchableRows(List<int[]> columns) {
-        int[] rows = Rows.range(0, columns.get(0).length, Scratch.HEAP);
+        int[] rows = new int[columns.get(0).length];
+        Arrays.setAll(rows, row -> row);
         int count = rows.length;
         for (int[] ids : columns) {
-            int kept = 0;
-            for (int i = 0; i < count; i++) {
-                int row = rows[i];
-                rows[kept] = row;
-                kept += ~ids[row] >>> (Integer.SIZE - 1);
-            }
-            count = kept;
+            count = hasNoMatch(ids) ? keepMatchable(ids, rows, count) : count;
         }
         return trimmed(rows, count);
+    }
+
+    private static boolean hasNoMatch(int[] ids) {
+        int bits = 0;
+        for (int id : ids) {
+            bits |= id;
+        }
+        return bits == KeyColumn.NO_MATCH;
+    }
+
+    private static int keepMatchable(int[] ids, int[] rows, int count) {
+        int kept = 0;
+        for (int i = 0; i < count; i++) {
+            int row = rows[i];
+            rows[kept] = row;
+            kept += ids[row] == KeyColumn.NO_MATCH ? 0 : 1;
+        }
+        return kept;
     }
 
     /** Makes a node of each run of equal ids within a parent, whose range then counts nodes in place of rows. */

@@ -106,7 +106,7 @@ final class MultiwayCandidate {
             bound.add(new Variable(keys(variable), variables.matchesNull(variable), ordering.bindings(set)));
         }
         Estimate joined = estimate(ordering);
-        PhysicalPlan join = new PhysicalMultiwayJoin(
+        PhysicalMultiwayJoin multiway = new PhysicalMultiwayJoin(
                 IntStream.range(0, inputs.size()).mapToObj(this::input).toList(),
                 semiInputs(),
                 List.copyOf(bound),
@@ -117,6 +117,8 @@ final class MultiwayCandidate {
                 "",
                 decision,
                 joined.rows());
+        // On a cluster, shared rows would be one more stage to wait for.
+        PhysicalPlan join = context.settings().plansForCluster() ? multiway : new SharedScans(context.columns()).apply(multiway);
         List<Expression> residual = core.residual();
         Estimate estimate = Estimates.filter(joined, residual);
         return new JoinTree.Leaf(

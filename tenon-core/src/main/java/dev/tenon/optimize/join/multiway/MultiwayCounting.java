@@ -1,5 +1,7 @@
 package dev.tenon.optimize.join.multiway;
 
+import dev.tenon.function.arithmetic.PartialSumArithmetic;
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -39,7 +41,7 @@ import java.util.Optional;
  * </pre>
  *
  * Equal rows fare alike in a filter, in a projection and on the probe side of a join, unless one of those is volatile. No
- * weight is 0, so the same groups exist. An exact product has 128 bits, which two factors of 64 cannot overflow. A float's
+ * weight is 0, so the same groups exist. An exact product has 128 bits, which two factors of 64 cannot overflow; that of a partial sum defers its overflow. A float's
  * product differs from its repeated sum only by rounding. Any other aggregate keeps its rows.
  */
 public record MultiwayCounting(ColumnFactory columns) {
@@ -92,7 +94,7 @@ public record MultiwayCounting(ColumnFactory columns) {
 
     private static boolean takesWeights(AggregateCall call) {
         return switch (call.function()) {
-            case COUNT_ROWS, COUNT -> true;
+            case COUNT_ROWS, COUNT, PARTIAL_SUM -> true;
             case SUM, AVG -> call.arguments().get(0).type().storage() != Storage.WIDE;
             default -> call.function().ignoresDuplicates();
         };
@@ -111,6 +113,9 @@ public record MultiwayCounting(ColumnFactory columns) {
                     Expressions.and(Lists.concat(Expressions.conjuncts(call.filter()), tests)));
         }
         Expression value = call.arguments().get(0);
+        if (call.function() == AggregateFunction.PARTIAL_SUM) {
+            return call.over(new Call(PartialSumArithmetic.product(value.type(), weight.type()), List.of(value, weight)), call.filter());
+        }
         Type sumType = AggregateFunction.SUM.resultType(List.of(value.type()));
         Expression product = TypedExpressions.call("*", List.of(TypedExpressions.cast(value, sumType, false), weight));
         if (call.function() == AggregateFunction.SUM) {
