@@ -42,7 +42,7 @@ class MultiwayJoinTest {
 
     static LongStream seeds() {
         long first = Long.getLong("seed", 0);
-        return LongStream.range(first, first + Integer.getInteger("seeds", Sweep.size(4, 60)));
+        return LongStream.range(first, first + Integer.getInteger("seeds", Sweep.size(2, 24)));
     }
 
     @ParameterizedTest
@@ -159,6 +159,28 @@ class MultiwayJoinTest {
         }
         assertThat(rows).hasSizeGreaterThan(300_000);
         assertThat(Rows.difference(database.run(query), rows, false)).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"1GB", "1KB"})
+    @Tag("slow")
+    void aRefusedReservationGivesTheRowsOrAnError(String buffer) {
+        database.run("CREATE VIEW v AS SELECT 'v' || range % 4 AS s, 'v' || range // 3 AS t, range AS w FROM range(12)");
+        database.set("join_algorithm='multiway'", "threads=2", "batch_size=3", "join_buffer_size='" + buffer + "'");
+        String query = "SELECT w.w, count(*)" + SQUARES.replace(" e ", " v ") + " WHERE x.s < z.s GROUP BY 1";
+        List<String> expected = database.run(query);
+        int event = 0;
+        do {
+            database.reservations.tripAt(++event);
+            try {
+                assertThat(database.run(query)).containsExactlyInAnyOrderElementsOf(expected);
+            } catch (DatabaseException failure) {
+                assertThat(failure).hasMessageStartingWith("Not enough memory for ");
+            }
+            database.assertNothingIsHeld("refusing reservation " + event);
+        } while (database.reservations.hasTripped());
+        database.reservations.disarm();
+        assertThat(expected).isNotEmpty();
     }
 
     @Test

@@ -28,6 +28,9 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
     /** Enough chunks to be worth handing to another thread. */
     private static final int CHUNKS_PER_TASK = 16;
 
+    /** A hash table is sized for at least this much, however small the budget is. */
+    private static final int MIN_TABLE_BYTES = 1 << 10;
+
     /** The hash table and the keys double when they grow, and the keys are copied once more to be sorted. */
     private static final int GROWTH_MARGIN = 2;
 
@@ -84,7 +87,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
     /** Numbers the keys in order of arrival, and returns them in that order. */
     private Optional<Batch> numberByHash() {
         GroupNumbers numbers =
-                new GroupNumbers(types, Math.max(1 << 10, Math.min(budget.limit(), values() * Long.BYTES)));
+                new GroupNumbers(types, Math.max(MIN_TABLE_BYTES, Math.min(budget.limit(), values() * Long.BYTES)));
         List<VectorBuilder> distinct = Lists.map(types, type -> VectorBuilder.of(type, 0));
         Scratch scratch = new Scratch();
         long reserved = 0;

@@ -31,7 +31,11 @@ import org.jspecify.annotations.Nullable;
  * variables that they share with the other inputs, or an outer row could be returned by several parts.
  */
 final class PartitionedSearch implements Source {
+    /** Each partition of each input needs a buffer, and each part reads the inputs that were not partitioned again. */
     private static final int MAX_FAN_OUT = 16;
+
+    /** Whatever the batch size, fewer rows take less memory than the parts that they would be split into. */
+    private static final int MIN_ROWS_PER_INPUT = 8;
 
     /** A partition with more of a variable's rows than this has a hub, which the greatest fan-out isolates soonest. */
     private static final double MAX_EVEN_SHARE = 0.75;
@@ -86,7 +90,7 @@ final class PartitionedSearch implements Source {
 
     /** Empty if the part cannot be split, or has no more than a batch of rows for each input. */
     private List<Part> split(Part part, int minFanOut, Parallel parallel) {
-        if (part.rows() <= (long) context.batchSize() * join.inputs().size()
+        if (part.rows() <= (long) Math.max(MIN_ROWS_PER_INPUT, context.batchSize()) * join.inputs().size()
                 && part.inputs().stream().mapToLong(Chunk::bytes).sum() <= context.bufferBytes()) {
             return List.of();
         }
