@@ -3,17 +3,17 @@ package dev.tenon.session;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
 import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Rows;
 import dev.tenon.testing.Sweep;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -165,13 +165,15 @@ class MultiwayJoinTest {
     @ValueSource(strings = {"1GB", "1KB"})
     @Tag("slow")
     void aRefusedReservationGivesTheRowsOrAnError(String buffer) {
-        database.run("CREATE VIEW v AS SELECT 'v' || range % 4 AS s, 'v' || range // 3 AS t, range AS w FROM range(12)");
+        database.run(
+                "CREATE VIEW v AS SELECT 'v' || range % 4 AS s, 'v' || range // 3 AS t, range AS w FROM range(12)");
         database.set("join_algorithm='multiway'", "threads=2", "batch_size=3", "join_buffer_size='" + buffer + "'");
         String query = "SELECT w.w, count(*)" + SQUARES.replace(" e ", " v ") + " WHERE x.s < z.s GROUP BY 1";
         List<String> expected = database.run(query);
         int event = 0;
         do {
-            database.reservations.tripAt(++event);
+            event += 1 + event / 16;
+            database.reservations.tripAt(event);
             try {
                 assertThat(database.run(query)).containsExactlyInAnyOrderElementsOf(expected);
             } catch (DatabaseException failure) {

@@ -25,7 +25,9 @@ final class CountingSort {
         accumulate(places, starts);
         int[] sorted = new int[values.length];
         parallel.forRanges(
-                values.length, sliceRows, (from, to) -> scatter(values, ids, from, to, places[from / sliceRows], sorted));
+                values.length,
+                sliceRows,
+                (from, to) -> scatter(values, ids, from, to, places[from / sliceRows], sorted));
         return sorted;
     }
 

@@ -90,7 +90,9 @@ final class PartitionedSearch implements Source {
 
     /** Empty if the part cannot be split, or has no more than a batch of rows for each input. */
     private List<Part> split(Part part, int minFanOut, Parallel parallel) {
-        if (part.rows() <= (long) Math.max(MIN_ROWS_PER_INPUT, context.batchSize()) * join.inputs().size()
+        if (part.rows()
+                        <= (long) Math.max(MIN_ROWS_PER_INPUT, context.batchSize())
+                                * join.inputs().size()
                 && part.inputs().stream().mapToLong(Chunk::bytes).sum() <= context.bufferBytes()) {
             return List.of();
         }

@@ -118,7 +118,8 @@ final class MultiwayCandidate {
                 decision,
                 joined.rows());
         // On a cluster, shared rows would be one more stage to wait for.
-        PhysicalPlan join = context.settings().plansForCluster() ? multiway : new SharedScans(context.columns()).apply(multiway);
+        PhysicalPlan join =
+                context.settings().plansForCluster() ? multiway : new SharedScans(context.columns()).apply(multiway);
         List<Expression> residual = core.residual();
         Estimate estimate = Estimates.filter(joined, residual);
         return new JoinTree.Leaf(

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.join.multiway;
 
-import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
@@ -12,6 +11,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.Assignment;
@@ -114,7 +114,9 @@ public record MultiwayCounting(ColumnFactory columns) {
         }
         Expression value = call.arguments().get(0);
         if (call.function() == AggregateFunction.PARTIAL_SUM) {
-            return call.over(new Call(PartialSumArithmetic.product(value.type(), weight.type()), List.of(value, weight)), call.filter());
+            return call.over(
+                    new Call(PartialSumArithmetic.product(value.type(), weight.type()), List.of(value, weight)),
+                    call.filter());
         }
         Type sumType = AggregateFunction.SUM.resultType(List.of(value.type()));
         Expression product = TypedExpressions.call("*", List.of(TypedExpressions.cast(value, sumType, false), weight));
