@@ -89,10 +89,10 @@ public record PhysicalMultiwayJoin(
                 .orElse(VariableOrder.NONE);
     }
 
-    /** The columns of an input that equal an output column in every row. */
+    /** The columns of an input that are identical to an output column in every row. */
     public List<Column> sourcesOf(Column output, int input) {
         int variable = variableOf(output);
-        if (variable == VariableOrder.NONE) {
+        if (variable == VariableOrder.NONE || !hasIdenticalKeys(output.type())) {
             return Lists.filter(inputs.get(input).columns(), output::equals);
         }
         int part = variables.get(variable).keys().stream()
