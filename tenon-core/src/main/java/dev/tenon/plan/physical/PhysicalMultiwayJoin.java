@@ -6,8 +6,7 @@ import dev.tenon.expression.Expression;
 import dev.tenon.plan.JoinDecision;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.VariableOrder;
-import dev.tenon.type.Type;
-import dev.tenon.type.TypeKind;
+import dev.tenon.vector.Keys;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
@@ -61,11 +60,6 @@ public record PhysicalMultiwayJoin(
         DROPPED
     }
 
-    /** Whether equal values of the type are identical, which 0.0 and -0.0 are not, nor a month and 30 days. */
-    public static boolean hasIdenticalKeys(Type type) {
-        return !type.isFloatingPoint() && type.kind() != TypeKind.INTERVAL;
-    }
-
     @Override
     public List<Column> columns() {
         return duplicates == Duplicates.COUNTED ? Lists.concat(outputs, List.of(weight)) : outputs;
@@ -92,7 +86,7 @@ public record PhysicalMultiwayJoin(
     /** The columns of an input that are identical to an output column in every row. */
     public List<Column> sourcesOf(Column output, int input) {
         int variable = variableOf(output);
-        if (variable == VariableOrder.NONE || !hasIdenticalKeys(output.type())) {
+        if (variable == VariableOrder.NONE || !Keys.equalValuesAreIdentical(output.type())) {
             return Lists.filter(inputs.get(input).columns(), output::equals);
         }
         int part = variables.get(variable).keys().stream()
@@ -109,7 +103,7 @@ public record PhysicalMultiwayJoin(
         return Lists.filter(
                 inputs.get(input).columns(),
                 column -> outputs.contains(column)
-                        && (variableOf(column) == VariableOrder.NONE || !hasIdenticalKeys(column.type())));
+                        && (variableOf(column) == VariableOrder.NONE || !Keys.equalValuesAreIdentical(column.type())));
     }
 
     /** How many variables have their values listed. The output needs none of the later ones, whose matches are only counted. */

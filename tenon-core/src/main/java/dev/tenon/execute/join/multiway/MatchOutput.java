@@ -11,6 +11,7 @@ import dev.tenon.plan.physical.PhysicalMultiwayJoin.Duplicates;
 import dev.tenon.plan.physical.PhysicalMultiwayJoin.InputKey;
 import dev.tenon.profile.Counter;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
@@ -63,7 +64,7 @@ final class MatchOutput {
                 .filter(input -> !join.payloadOf(input).isEmpty())
                 .toArray();
         this.variables = join.outputs().stream()
-                .filter(column -> PhysicalMultiwayJoin.hasIdenticalKeys(column.type()))
+                .filter(column -> Keys.equalValuesAreIdentical(column.type()))
                 .mapToInt(join::variableOf)
                 .filter(variable -> variable != VariableOrder.NONE)
                 .distinct()

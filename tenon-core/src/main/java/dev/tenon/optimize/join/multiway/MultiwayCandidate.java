@@ -28,6 +28,7 @@ import dev.tenon.plan.physical.PhysicalMultiwayJoin.Variable;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -219,7 +220,7 @@ final class MultiwayCandidate {
         return Lists.filter(
                 inputs.get(input).plan().columns(),
                 column -> outputs.contains(column)
-                        && !(keys.contains(column) && PhysicalMultiwayJoin.hasIdenticalKeys(column.type())));
+                        && !(keys.contains(column) && Keys.equalValuesAreIdentical(column.type())));
     }
 
     private Column column(Expression key) {
