@@ -42,9 +42,6 @@ public final class BuildKeys implements FilterValues, Serializable {
     /** Adding a key costs about as much as testing a row, so with more keys than this per row a filter cannot pay. */
     private static final double MAX_KEYS_PER_SCANNED_ROW = 0.5;
 
-    /** The same for keys that one thread must first compute, or hash together. */
-    private static final double MAX_COSTLY_KEYS_PER_SCANNED_ROW = 0.0625;
-
     /** A filter of up to this many keys is so cheap that it is always built. */
     private static final int FEW_KEYS = 4096;
 
@@ -105,7 +102,7 @@ public final class BuildKeys implements FilterValues, Serializable {
     /** The largest number of keys for which more than the min/max of a column is worth building. */
     public long usefulKeys() {
         boolean costly = kind == RuntimeFilter.Kind.COMPOSITE || !computed.isEmpty();
-        double perRow = costly ? MAX_COSTLY_KEYS_PER_SCANNED_ROW : MAX_KEYS_PER_SCANNED_ROW;
+        double perRow = costly ? RuntimeFilter.MAX_COSTLY_KEYS_PER_SCANNED_ROW : MAX_KEYS_PER_SCANNED_ROW;
         return scannedRows == 0 || (isInequality() && !costly) ? 0 : (long) Math.max(FEW_KEYS, scannedRows * perRow);
     }
 

@@ -61,6 +61,14 @@ class ComputedFilterTest {
     }
 
     @Test
+    void theCostModelCountsAFilterOnACombination() throws SQLException {
+        String join = " id FROM fact f JOIN diagonal d ON f.a = d.a AND f.b = d.b";
+
+        assertThat(2 * cost("SELECT" + join))
+                .isLessThan(cost("SELECT /*+ SET_VAR(runtime_filter_mode = 'off') */" + join));
+    }
+
+    @Test
     void aCostlyKeySwitchesOffWhereACheapOneStaysOn() throws SQLException {
         String mostRejected = "SELECT count(*) FROM fact JOIN range(40) r ON ";
 
@@ -107,6 +115,13 @@ class ComputedFilterTest {
 
         assertThat(database.query(query)).containsExactly(ids.split(" "));
         assertThat(analyze(query)).containsPattern("top-N bound; rejected [^)]*; skipped 3 splits");
+    }
+
+    /** The cost of the query's one join. */
+    private static long cost(String query) throws SQLException {
+        String plan = String.join(" ", database.query("EXPLAIN " + query));
+        return Long.parseLong(
+                plan.replaceFirst(".*?\\(cost ([\\d,]+)\\).*", "$1").replace(",", ""));
     }
 
     private static String analyze(String query) throws SQLException {

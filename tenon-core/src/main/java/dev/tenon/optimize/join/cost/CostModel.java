@@ -9,10 +9,13 @@ import dev.tenon.optimize.join.graph.JoinMethod;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.JoinArm;
+import dev.tenon.plan.Lists;
+import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.IdentityHashMap;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -218,6 +221,8 @@ public final class CostModel {
         // A filter from above that reduces both sides must not count again through the build keys.
         double buildShare = share(above, node.build().relations(), node.probe().relations());
         RuntimeFilterEffect filters = above;
+        long reachedByAll = node.method().keys().size() > 1 ? node.probe().relations() : 0;
+        boolean anyUseful = false;
         for (EquiCondition key : node.method().keys()) {
             long reached = RuntimeFilterPlacement.isRepeatable(key.left())
                     ? node.probe().relations()
@@ -225,6 +230,7 @@ public final class CostModel {
             for (Column column : Expressions.columnsOf(key.left())) {
                 reached &= filterReach.apply(column);
             }
+            reachedByAll &= reached;
             if (reached != 0 && !(key.matchesNull() && hasOneOrigin(node, key))) {
                 ColumnEstimate probed = node.probe().estimate().of(key.left());
                 double share = build.of(key.right())
@@ -232,12 +238,28 @@ public final class CostModel {
                                         .covers(probed)
                                 * (1 - probed.nullShare())
                         + (key.matchesNull() && build.of(key.right()).nullShare() > 0 ? probed.nullShare() : 0);
+                anyUseful |= share <= MAX_USEFUL_SHARE;
                 filters = share <= MAX_USEFUL_SHARE
                         ? new RuntimeFilterEffect(node.build().relations(), reached, share, filters)
                         : filters;
             }
         }
-        return filters;
+        double combined = reachedByAll == 0 || anyUseful ? 1 : combinationShare(node, buildShare);
+        return combined <= MAX_USEFUL_SHARE
+                ? new RuntimeFilterEffect(node.build().relations(), reachedByAll, combined, filters)
+                : filters;
+    }
+
+    /** The share of the probe rows that pass the filter on all keys together; 1 if there are too many keys to build it. */
+    private static double combinationShare(JoinTree.Node node, double buildShare) {
+        Estimate probe = node.probe().estimate();
+        Estimate build = node.build().estimate();
+        List<EquiCondition> keys = node.method().keys();
+        double rows = build.rows() * buildShare;
+        return rows > probe.rows() * RuntimeFilter.MAX_COSTLY_KEYS_PER_SCANNED_ROW
+                ? 1
+                : Math.min(rows, build.combinations(Lists.map(keys, EquiCondition::right)))
+                        / probe.combinations(Lists.map(keys, EquiCondition::left));
     }
 
     /** Whether both operands come from one scan, as in the join back to a subquery's domain, which has all the keys. */
