@@ -48,6 +48,9 @@ class FanoutGrowthTest {
             "SELECT y.name, count(*), sum(x.price) FROM t x JOIN t y ON x.k = y.k AND x.id <> y.id GROUP BY 1",
             "SELECT x.id, count(y.id), avg(y.v) FROM t x LEFT JOIN t y ON x.k = y.k AND x.id <> y.id GROUP BY 1",
             "SELECT id, (SELECT count(*) FROM t y WHERE y.k = x.k AND y.id <> x.id) FROM t x",
+            "SELECT x.id, max(y.id), avg(y.real) FROM t x JOIN t y ON x.k = y.k AND x.id <> y.id GROUP BY 1",
+            "WITH v AS (SELECT x.k, y.j FROM t x JOIN t y ON x.j = y.k) SELECT count(*) FROM v a JOIN v b ON a.j = b.k",
+            "SELECT * FROM t w JOIN t x ON w.k = x.j JOIN t y ON x.k = y.j JOIN t z ON z.k = y.k * 2 + 10",
             "SELECT * FROM t w JOIN t x ON w.k = x.j JOIN t y ON x.name = y.other JOIN t z ON y.k = z.j",
             "SELECT * FROM t x JOIN t y ON x.k = y.k JOIN t z ON z.other = y.name AND z.j = y.j");
 

@@ -15,7 +15,9 @@ import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayDeque;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -32,6 +34,12 @@ import java.util.function.BiFunction;
 public final class ReducingPlanner {
     /** The branches of a union are aggregated apart if one's joins make this many rows of each that they read. */
     private static final double MIN_BRANCH_FANOUT = 4;
+
+    /** From this fan-out on, reading the inputs again costs little beside the pairs, even if the copies save none. */
+    private static final double MIN_COPIED_FANOUT = 32;
+
+    /** Each {@code <>} that is split doubles the copies, and a sweep serves only one. */
+    private static final int MAX_SPLIT_RELATIONS = 3;
 
     private final OptimizerContext context;
     private final JoinPlanner joins;
@@ -52,7 +60,7 @@ public final class ReducingPlanner {
         this.planner = planner;
     }
 
-    /** The plan of a tree of joins, or of an aggregation that is rewritten. Empty for any other node. */
+    /** The plan of a tree of joins, or of an aggregation or WITH that is rewritten. Empty for any other node. */
     public Optional<Subplan> plan(LogicalPlan node, Set<Column> needed) {
         Subplan planned = relations.get(node);
         if (planned != null && planned.plan().columns().containsAll(Lists.filter(node.columns(), needed::contains))) {
@@ -63,33 +71,62 @@ public final class ReducingPlanner {
                     .map(reduced -> planner.apply(reduced, needed))
                     .orElseGet(ordered::plan));
         }
-        return node instanceof LogicalAggregate aggregate
-                        && context.enabled(Rule.EAGER_AGGREGATION)
-                        && !madeBy.containsKey(node)
-                ? eagerly(aggregate).map(eager -> planner.apply(eager, needed))
-                : Optional.empty();
+        if (!context.enabled(Rule.EAGER_AGGREGATION) || madeBy.containsKey(node)) {
+            return Optional.empty();
+        }
+        Optional<LogicalPlan> rewritten = node instanceof LogicalAggregate aggregate
+                ? eagerly(aggregate)
+                : node instanceof LogicalWith with ? inlined(with) : Optional.empty();
+        return rewritten.map(plan -> planner.apply(plan, needed));
+    }
+
+    /** Inlines a WITH item that has far more rows than its joins read, so that its readers can aggregate within them. */
+    private Optional<LogicalPlan> inlined(LogicalWith with) {
+        if (!context.hints().joinHints().isEmpty()
+                || fanout(with.definition(), with.definition().columns()) < MIN_COPIED_FANOUT
+                || !JoinCopies.canCopy(with.definition())) {
+            return Optional.empty();
+        }
+        context.fired(Rule.EAGER_AGGREGATION);
+        return Optional.of(new JoinCopies(context.columns()).inline(with));
     }
 
     private Optional<LogicalPlan> eagerly(LogicalAggregate aggregate) {
         Set<Column> read = Expressions.columnsOf(aggregate.expressions());
         LogicalPlan source = sourceOf(aggregate.input(), read);
         if (joins.handles(source)) {
-            return InlinedAggregate.of(aggregate, joins::handles).flatMap(inlined -> {
-                JoinPlanner.Ordered ordered = order(source, read);
-                return Aggregation.alternatives(inlined, ordered.graph()).stream()
-                        .flatMap(above -> new ReductionSearch(ordered, above, context.cancellation()).choose().stream())
-                        .reduce(ReductionSearch.Choice::or)
-                        .map(choice -> eagerly(ordered, choice));
-            });
+            return InlinedAggregate.of(aggregate, joins::handles).flatMap(inlined -> overJoins(inlined, read));
         }
-        boolean splits = (source instanceof LogicalSetOperation
-                        || (source instanceof LogicalExpand expand && AggregateBranches.canCopy(expand)))
-                && multiplies(source);
-        return splits
-                ? InlinedAggregate.of(aggregate, joins::handles)
-                        .filter(AggregateBranches::canSplit)
-                        .map(this::byBranch)
-                : Optional.empty();
+        boolean splits = (source instanceof LogicalSetOperation || source instanceof LogicalExpand)
+                && fanout(source, read) > MIN_BRANCH_FANOUT
+                && (source instanceof LogicalSetOperation || JoinCopies.canCopy(source));
+        if (!splits) {
+            return Optional.empty();
+        }
+        LogicalPlan union =
+                source instanceof LogicalExpand expand ? new JoinCopies(context.columns()).union(expand) : source;
+        return InlinedAggregate.of(aggregate, joins::handles)
+                .filter(AggregateBranches::canSplit)
+                .map(inlined -> byBranch(inlined.over(union)));
+    }
+
+    private Optional<LogicalPlan> overJoins(InlinedAggregate aggregate, Set<Column> read) {
+        JoinPlanner.Ordered ordered = order(aggregate.input(), read);
+        Optional<ReductionSearch.Choice> best = Aggregation.alternatives(aggregate, ordered.graph()).stream()
+                .flatMap(above -> new ReductionSearch(ordered, above, context.cancellation()).choose().stream())
+                .reduce(ReductionSearch.Choice::or);
+        double pairs = best.map(ReductionSearch.Choice::rows).orElseGet(() -> Fanout.rows(ordered.tree()));
+        if (pairs > MIN_COPIED_FANOUT * Fanout.inputRows(ordered.tree())
+                && ordered.tree().leaves().size() <= MAX_SPLIT_RELATIONS
+                && ordered.hints().isEmpty()
+                && JoinCopies.canCopy(aggregate.input())
+                && AggregateBranches.canSplit(aggregate)) {
+            Optional<LogicalPlan> union = new JoinCopies(context.columns()).unionOfInequalities(aggregate.input());
+            if (union.isPresent()) {
+                return Optional.of(byBranch(aggregate.over(union.get())));
+            }
+        }
+        return best.map(choice -> eagerly(ordered, choice));
     }
 
     private LogicalPlan byBranch(InlinedAggregate aggregate) {
@@ -173,23 +210,22 @@ public final class ReducingPlanner {
                                 node.build(), inLookup || !node.kind().outputsRight()));
     }
 
-    /** Whether the joins in some branch of a union or an Expand multiply rows. */
-    private boolean multiplies(LogicalPlan branches) {
-        for (LogicalPlan branch : branches.inputs()) {
-            Set<Column> read = branches instanceof LogicalExpand
-                    ? Expressions.columnsOf(branches.expressions())
-                    : new HashSet<>(branch.columns());
-            LogicalPlan source = sourceOf(branch, read);
-            if (joins.handles(source)) {
-                JoinTree tree = order(source, read).tree();
-                if (Fanout.rows(tree) > MIN_BRANCH_FANOUT * Fanout.inputRows(tree)) {
-                    return true;
-                }
-            } else if (source instanceof LogicalSetOperation && multiplies(source)) {
-                return true;
-            }
+    /** The rows that the joins at the top of a plan make of each that they read; the most of any branch of a union or Expand. */
+    private double fanout(LogicalPlan plan, Collection<Column> needed) {
+        Set<Column> read = new HashSet<>(needed);
+        LogicalPlan source = sourceOf(plan, read);
+        if (joins.handles(source)) {
+            JoinTree tree = order(source, read).tree();
+            return Fanout.rows(tree) / Fanout.inputRows(tree);
+        } else if (source instanceof LogicalExpand expand) {
+            return fanout(expand.input(), Expressions.columnsOf(expand.expressions()));
         }
-        return false;
+        return source instanceof LogicalSetOperation
+                ? source.inputs().stream()
+                        .mapToDouble(branch -> fanout(branch, branch.columns()))
+                        .max()
+                        .orElse(0)
+                : 0;
     }
 
     /** The node below any projections and filters. The columns that those read are added to {@code read}. */

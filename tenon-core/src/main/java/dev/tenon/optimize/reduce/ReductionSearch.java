@@ -62,11 +62,12 @@ final class ReductionSearch {
     private final IdentityHashMap<JoinTree.Leaf, JoinTree> groupedInputs = new IdentityHashMap<>(1);
     private final CostModel costs;
 
-    /** A join order with the reductions that are applied to it. */
+    /** A join order with the reductions that are applied to it. {@code rows} are those that its last join then makes. */
     record Choice(
             JoinTree tree,
             List<Reduction> reductions,
             @Nullable Aggregation above,
+            double rows,
             double cost) {
         Choice or(Choice other) {
             return other.cost < cost ? other : this;
@@ -150,7 +151,7 @@ final class ReductionSearch {
             cost += CostModel.grouping(reduced.estimate().rows(), 0, columns)
                     * CostModel.cachePenalty(reduced.estimate().combinations(above.keyValues()));
         }
-        return new Choice(tree, applied, above, cost);
+        return new Choice(tree, applied, above, reduced.estimate().rows(), cost);
     }
 
     /** The tree with a leaf in place of each grouped subtree, and new estimates. It serves only for costing. */

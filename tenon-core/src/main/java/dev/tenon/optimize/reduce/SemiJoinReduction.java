@@ -1,9 +1,11 @@
 package dev.tenon.optimize.reduce;
 
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.function.arithmetic.NullOnOverflow;
 import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
@@ -43,7 +45,7 @@ import java.util.stream.IntStream;
  * would dwarf its own linear cost. Runtime filters do not suffice there. They are approximate and switch themselves off, and
  * one hub that slips through makes all the pairs.
  *
- * <p>Only inputs whose unmatched rows are dropped take part, and only through equalities that cannot fail. A semi join keeps
+ * <p>Only inputs whose unmatched rows are dropped take part, and only through equalities that can at most overflow. A semi join keeps
  * duplicates, and each input is computed once, so a volatile call is not drawn again.
  */
 final class SemiJoinReduction {
@@ -142,11 +144,31 @@ final class SemiJoinReduction {
         if (tree instanceof JoinTree.Node node && Fanout.hasMultiplyingJoin(node)) {
             reducible(node).forEach(this::collect);
             if (dropsUnmatched(node)) {
-                equalities.addAll(Lists.filter(node.condition().keys(), key -> Conditions.isHarmless(key.condition())));
+                for (EquiCondition key : node.condition().keys()) {
+                    EquiCondition safe = new EquiCondition(
+                            nullOnOverflow(key.left()), nullOnOverflow(key.right()), key.matchesNull());
+                    if (Conditions.isHarmless(safe.condition())) {
+                        equalities.add(safe);
+                    }
+                }
             }
         } else {
             inputs.add(tree);
         }
+    }
+
+    /** A row whose key overflows is in no result: a join would have dropped it, or else the query fails. */
+    private static Expression nullOnOverflow(Expression key) {
+        if (Conditions.needsGuard(key)) {
+            return key;
+        }
+        return Expressions.rewrite(
+                key,
+                node -> node instanceof Call call
+                                && call.function().canFail()
+                                && call.function().propagatesNull()
+                        ? new Call(new NullOnOverflow(call.function()), call.arguments())
+                        : node);
     }
 
     /** The equivalence classes of the equalities between inputs. */
