@@ -99,6 +99,17 @@ class ReplanningTest {
     }
 
     @Test
+    void finishedRowsThatHaveSpilledAreKept() {
+        createTables(8000, 16);
+        database.set("join_buffer_size='1KB'");
+
+        assertThat(analyze(STAR)).contains("re-planned");
+        assertThat(rowsRead(STAR)).isEqualTo(8000 + 800 + 80);
+        assertThat(database.run(STAR)).containsExactly("8000 | 316000");
+        assertThat(database.disk.openFiles()).isZero();
+    }
+
+    @Test
     void aWriteIsReplannedToo() {
         createTables(8000, 16);
         database.set("enable_profile=true");
