@@ -23,8 +23,8 @@ public enum JoinAlgorithm {
     /** Searches the sorted build rows for those that satisfy one or two inequalities. It has no keys. */
     RANGE,
     /**
-     * Finds the nearest build row that has equal keys and satisfies the one inequality. Inner or left, with no
-     * residual.
+     * Finds the nearest build row that has equal keys and satisfies the one inequality. Inner or left. Its residual must
+     * fail for every farther row if it fails for the nearest, as the other end of a band does.
      */
     ASOF;
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * the inequalities.
  *
  * @param keys for a hash, sort-merge or ASOF join
- * @param inequalities one or two for a range join, one for an ASOF join
+ * @param inequalities one or two for a range join, one for an ASOF join. With {@code merges} there may be more, and keys too.
  * @param alternatives ORs, each as its arms, that all hold for every match; plain conjuncts are an OR of one arm. If there
  *     are keys, or if an arm can fail, a pair that does not satisfy them may be found too, so the residual implies them.
  * @param lookup for an index nested loop, the lookup that fetches the rows to be searched
