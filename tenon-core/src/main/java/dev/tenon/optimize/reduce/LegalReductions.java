@@ -19,6 +19,7 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
@@ -192,7 +193,7 @@ final class LegalReductions {
             if (key.left() instanceof Column left
                     && key.right() instanceof Column right
                     && left.type().equals(right.type())
-                    && !hasEqualForms(left.type())) {
+                    && Keys.equalValuesAreIdentical(left.type())) {
                 equal.put(ofBuild ? right : left, ofBuild ? left : right);
             }
         }
@@ -252,7 +253,7 @@ final class LegalReductions {
         Set<Column> columns = Expressions.columnsOf(value);
         return Long.bitCount(graph.relationsOf(value)) == 1
                 && Conditions.isHarmless(value)
-                && !hasEqualForms(value.type())
+                && Keys.equalValuesAreIdentical(value.type())
                 && (graph.directedJoins().isEmpty() || Conditions.rejectsNulls(new Not(new IsNull(value)), columns));
     }
 
@@ -263,16 +264,12 @@ final class LegalReductions {
                     && (!(value instanceof Call call)
                             || KEEPING_ZERO.contains(call.function().name()));
             for (Column column : Expressions.columnsOf(value)) {
-                if (hasEqualForms(column.type()) && !(keepsZero && column.type().isFloatingPoint())) {
+                if (!Keys.equalValuesAreIdentical(column.type())
+                        && !(keepsZero && column.type().isFloatingPoint())) {
                     exactlyRead.add(column);
                 }
             }
         }
         value.children().forEach(this::noteExactReads);
-    }
-
-    /** Whether values that are equal can differ, of which a group keeps one: the two zeros, or a month and 30 days. */
-    private static boolean hasEqualForms(Type type) {
-        return type.isFloatingPoint() || type.equals(Type.INTERVAL);
     }
 }
