@@ -50,6 +50,9 @@ public abstract class ClusterContract {
         CREATE TABLE auction AS SELECT range * 601 AS sale, range * 3 AS seller FROM range(200);
         CREATE TABLE region AS SELECT range AS id, range % 2 AS open FROM range(25)""";
 
+    /** These rules would group a side by its key first, which leaves no hot key. */
+    private static final String JOIN_EVERY_ROW = "disabled_rules = 'eager_aggregation, any_to_min_max'";
+
     protected Path folder;
     protected Session local;
     protected Session cluster;
@@ -146,6 +149,7 @@ public abstract class ClusterContract {
 
     @Test
     void nullKeysSkipTheShuffle() {
+        set(JOIN_EVERY_ROW);
         set("join_distribution = 'shuffle'", "runtime_filter_mode = 'off'");
         String query =
                 "SELECT /*+ ORDERED */ sum(s.id * coalesce(a.region, 99)) FROM plain_sale s LEFT JOIN plain_account a ON s.referrer = a.id";
@@ -167,6 +171,7 @@ public abstract class ClusterContract {
     })
     @Tag("slow")
     void aHotKeyIsSpreadOverTheTasks(String join) {
+        set(JOIN_EVERY_ROW);
         set("join_distribution = 'shuffle'", "runtime_filter_mode = 'off'", "cluster_tasks = 16");
         String query = "SELECT /*+ ORDERED */ count(*), sum(s.id * a.region), sum(s.id), sum(a.id) FROM " + join
                 + " ON s.promoter = a.id";
@@ -179,6 +184,7 @@ public abstract class ClusterContract {
 
     @Test
     void withoutSkewHandlingOneTaskHasTheHotKeyUnlessAHintNamesIt() {
+        set(JOIN_EVERY_ROW);
         set(
                 "join_distribution = 'shuffle'",
                 "runtime_filter_mode = 'off'",
@@ -207,6 +213,7 @@ public abstract class ClusterContract {
                         + " ON x.promoter = -y.k"
             })
     void hotKeysLeaveEveryKindOfJoinRight(String query) {
+        set(JOIN_EVERY_ROW);
         set("join_distribution = 'shuffle'", "runtime_filter_mode = 'off'");
         assertThat(total(check(query), "hot_keys")).isPositive();
     }
