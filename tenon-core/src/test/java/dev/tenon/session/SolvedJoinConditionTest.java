@@ -224,9 +224,7 @@ class SolvedJoinConditionTest {
             return;
         }
         database.set(
-                "disabled_rules='eager_aggregation'",
-                "join_algorithm='auto'",
-                "batch_size=" + (random.nextBoolean() ? 5 : 2048));
+                "disabled_rules='none'", "join_algorithm='auto'", "batch_size=" + (random.nextBoolean() ? 5 : 2048));
         assertThat(database.run(query).stream().sorted().toList())
                 .as(query)
                 .isEqualTo(expected.stream().sorted().toList());

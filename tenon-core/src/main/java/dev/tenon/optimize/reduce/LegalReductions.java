@@ -1,7 +1,5 @@
 package dev.tenon.optimize.reduce;
 
-import dev.tenon.expression.Call;
-import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
@@ -41,8 +39,6 @@ import org.jspecify.annotations.Nullable;
 final class LegalReductions {
     /** Estimates of groups are rough, and an aggregation that removes no rows is pure overhead. */
     static final double MAX_GROUPS_PER_ROW = 0.7;
-
-    private static final Set<String> KEEPING_ZERO = Set.of("+", "-", "*");
 
     private final JoinGraph graph;
     private final boolean keepsJoins;
@@ -257,19 +253,7 @@ final class LegalReductions {
                 && (graph.directedJoins().isEmpty() || Conditions.rejectsNulls(new Not(new IsNull(value)), columns));
     }
 
-    /** Notes the columns of which a function can tell equal values apart, as {@code 1 / x} does 0.0 and -0.0. */
     private void noteExactReads(Expression value) {
-        if (value instanceof Cast || value instanceof Call) {
-            boolean keepsZero = value.type().isFloatingPoint()
-                    && (!(value instanceof Call call)
-                            || KEEPING_ZERO.contains(call.function().name()));
-            for (Column column : Expressions.columnsOf(value)) {
-                if (!Keys.equalValuesAreIdentical(column.type())
-                        && !(keepsZero && column.type().isFloatingPoint())) {
-                    exactlyRead.add(column);
-                }
-            }
-        }
-        value.children().forEach(this::noteExactReads);
+        exactlyRead.addAll(Conditions.columnsToldApart(value));
     }
 }

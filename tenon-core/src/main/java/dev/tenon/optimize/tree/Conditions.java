@@ -11,8 +11,11 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Keys;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -29,6 +32,9 @@ public final class Conditions {
     private static final int MAX_SUBSTITUTED_PARTS = 200;
 
     private static final Set<String> OVERFLOWING_OPERATORS = Set.of("+", "-", "*");
+
+    /** The functions of floats whose results for 0.0 and -0.0 are equal. */
+    private static final Set<String> IGNORING_SIGN_OF_ZERO = Set.of("+", "-", "*", "abs");
 
     private Conditions() {}
 
@@ -56,6 +62,25 @@ public final class Conditions {
                     && call.function().canFail()
                     && !OVERFLOWING_OPERATORS.contains(call.function().name());
         });
+    }
+
+    /**
+     * The columns whose equal values the expression may tell apart, as {@code 1 / x} does 0.0 and -0.0, and {@code day + x} a
+     * month and 30 days. No rule may group rows by such a column before the expression has read it.
+     */
+    public static Set<Column> columnsToldApart(Expression expression) {
+        Set<Column> found = new HashSet<>();
+        if (expression instanceof Cast || expression instanceof Call) {
+            boolean ignoresSign = expression.type().isFloatingPoint()
+                    && (!(expression instanceof Call call)
+                            || IGNORING_SIGN_OF_ZERO.contains(call.function().name()));
+            found.addAll(Lists.filter(
+                    Expressions.columnsOf(expression),
+                    column -> !Keys.equalValuesAreIdentical(column.type())
+                            && !(ignoresSign && column.type().isFloatingPoint())));
+        }
+        expression.children().forEach(child -> found.addAll(columnsToldApart(child)));
+        return found;
     }
 
     /** The AND of the conditions, without duplicates. */

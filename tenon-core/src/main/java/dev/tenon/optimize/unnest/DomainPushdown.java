@@ -81,8 +81,9 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
         this.columns = columns;
     }
 
-    /** Replaces a dependent join. {@code outer} are the columns of its left side that its right side reads. */
-    static LogicalPlan unnest(LogicalJoin join, List<Column> outer, ColumnFactory columns) {
+    /** Replaces a dependent join, whose right side reads no free columns but those of its left side. */
+    static LogicalPlan unnest(LogicalJoin join, ColumnFactory columns) {
+        List<Column> outer = List.copyOf(LogicalPlans.freeColumns(join.right()));
         // The nodes above refer to the left side's columns, so the shared scan takes those ids, and the definition new
         // ones.
         List<Column> visible = join.left().columns();

@@ -105,7 +105,7 @@ public final class Unnesting {
                 .or(() -> join.kind().outputsRight() && !isOneRow(join.right())
                         ? asOfJoin(join.left(), join.right(), join.kind().padsRight(), join.condition())
                         : Optional.empty())
-                .orElseGet(() -> DomainPushdown.unnest(join, List.copyOf(outer), columns));
+                .orElseGet(() -> DomainPushdown.unnest(CorrelateByText.apply(join, outer, columns), columns));
     }
 
     /**

@@ -19,15 +19,15 @@ final class CountingSort {
      */
     static int[] sort(int[] values, int[] ids, int[] starts, Parallel parallel) {
         int idCount = starts.length - 1;
-        int sliceRows = (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_SLICE_ROWS, (long) MIN_ROWS_PER_ID * idCount));
-        int[][] places = new int[Morsels.count(values.length, sliceRows)][idCount];
-        parallel.forRanges(values.length, sliceRows, (from, to) -> count(ids, from, to, places[from / sliceRows]));
+        int sliceLength = (int) Math.min(Integer.MAX_VALUE, Math.max(MIN_SLICE_ROWS, (long) MIN_ROWS_PER_ID * idCount));
+        int[][] places = new int[Morsels.count(values.length, sliceLength)][idCount];
+        parallel.forRanges(values.length, sliceLength, (from, to) -> count(ids, from, to, places[from / sliceLength]));
         accumulate(places, starts);
         int[] sorted = new int[values.length];
         parallel.forRanges(
                 values.length,
-                sliceRows,
-                (from, to) -> scatter(values, ids, from, to, places[from / sliceRows], sorted));
+                sliceLength,
+                (from, to) -> scatter(values, ids, from, to, places[from / sliceLength], sorted));
         return sorted;
     }
 
