@@ -28,12 +28,15 @@ import java.util.Map;
  * one of the distinct arguments, where the Expand needs all their combinations.
  */
 record AggregateBranches(ColumnFactory columns) {
-    /** The sum of one branch must fit its type wherever the total does. */
+    /** Moments cannot be split again, and the sum of one branch must fit its type wherever the total does. */
     static boolean canSplit(InlinedAggregate aggregate) {
-        return aggregate.calls().stream()
-                .filter(call -> call.function() == AggregateFunction.SUM || call.function() == AggregateFunction.AVG)
-                .map(call -> call.arguments().get(0).type())
-                .noneMatch(type -> ExactRange.isExact(type) && ExactRange.digits(type) > Factoring.MAX_TERM_DIGITS);
+        return aggregate.calls().stream().noneMatch(PartialAggregates::handlesMoments)
+                && aggregate.calls().stream()
+                        .filter(call ->
+                                call.function() == AggregateFunction.SUM || call.function() == AggregateFunction.AVG)
+                        .map(call -> call.arguments().get(0).type())
+                        .noneMatch(type ->
+                                ExactRange.isExact(type) && ExactRange.digits(type) > Factoring.MAX_TERM_DIGITS);
     }
 
     /** For an aggregation whose input is a UNION ALL. */
