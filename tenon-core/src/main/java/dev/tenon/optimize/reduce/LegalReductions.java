@@ -150,11 +150,12 @@ final class LegalReductions {
                 found.add(new Reduction(isPadded ? Kind.REMOVE : Kind.SEMI_JOIN, relations, List.of(), null));
             }
         } else if ((!isPadded || read.isEmpty()) && Fanout.multiplies(node)) {
-            considerSubtraction(node, relations, above, measures);
+            considerSubtraction(node, relations, isPadded, above, measures);
         }
     }
 
-    private void considerSubtraction(JoinTree.Node node, long relations, Demand above, List<Measure> measures) {
+    private void considerSubtraction(
+            JoinTree.Node node, long relations, boolean isPadded, Demand above, List<Measure> measures) {
         List<Expression> residual = node.condition().residual();
         if (!residual.stream().allMatch(Conditions::isHarmless)
                 || !measures.stream()
@@ -174,12 +175,21 @@ final class LegalReductions {
                 if (!Conditions.readsOnly(
                                 operand, Lists.map(Lists.filter(keys, Column.class::isInstance), Column.class::cast))
                         && !keys.contains(operand)
-                        && mayGroupBy(keys)) {
+                        && mayGroupBy(keys)
+                        && (!isPadded || matchesOneGroup(node, keys))) {
                     found.add(reduction);
                     return;
                 }
             }
         }
+    }
+
+    /** Whether the join's equalities fix all the keys. Only then does a group with nothing left mean that a row has no partner. */
+    private static boolean matchesOneGroup(JoinTree.Node node, List<Expression> keys) {
+        return keys.stream()
+                .allMatch(key -> node.condition().keys().stream()
+                        .anyMatch(equality ->
+                                equality.left().equals(key) || equality.right().equals(key)));
     }
 
     /** For each column of one input that the inner join equates with an identical value, the other input's column. */
