@@ -21,6 +21,16 @@ public record AggregateCall(
         return function == AggregateFunction.COUNT || function == AggregateFunction.COUNT_ROWS;
     }
 
+    /** Whether the order of the rows can change the result, if only in its last digit or in the order of its elements. */
+    public boolean dependsOnOrder() {
+        return function.isStatistical()
+                || function == AggregateFunction.MOMENTS
+                || function.isHolistic()
+                || (!function.ignoresDuplicates()
+                        && !isCount()
+                        && arguments.get(0).type().isFloatingPoint());
+    }
+
     /** The columns in the arguments and filters of the calls. */
     public static Set<Column> columnsReadBy(List<AggregateCall> calls) {
         return Expressions.columnsOf(

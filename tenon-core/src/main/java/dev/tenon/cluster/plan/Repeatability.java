@@ -1,6 +1,5 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.function.AggregateFunction;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.logical.LogicalLimit;
@@ -34,7 +33,7 @@ public final class Repeatability {
     /** A kind of node that is not listed counts as depending on order, as a limit and a window do: they choose among ties. */
     private static boolean ignoresOrder(PhysicalPlan node) {
         if (node instanceof PhysicalAggregate aggregate) {
-            return aggregate.partial() || aggregate.aggregates().stream().noneMatch(Repeatability::dependsOnOrder);
+            return aggregate.partial() || aggregate.aggregates().stream().noneMatch(AggregateCall::dependsOnOrder);
         } else if (node instanceof PhysicalSort sort) {
             return sort.offset() == 0 && sort.count() == LogicalLimit.ALL;
         } else if (node instanceof PhysicalJoin join) {
@@ -50,15 +49,5 @@ public final class Repeatability {
                 || node instanceof PhysicalUnionAll
                 || node instanceof PhysicalWith
                 || node instanceof PhysicalFragment;
-    }
-
-    /** A result that differs in its last digit, or in the order of its elements, may hash to another partition. */
-    private static boolean dependsOnOrder(AggregateCall call) {
-        return call.function().isStatistical()
-                || call.function() == AggregateFunction.MOMENTS
-                || call.function().isHolistic()
-                || (!call.function().ignoresDuplicates()
-                        && !call.isCount()
-                        && call.arguments().get(0).type().isFloatingPoint());
     }
 }

@@ -11,15 +11,20 @@ import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.optimize.tree.Plans;
+import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
+import dev.tenon.plan.logical.LogicalAggregate;
+import dev.tenon.plan.logical.LogicalAsOfJoin;
 import dev.tenon.plan.logical.LogicalExpand;
 import dev.tenon.plan.logical.LogicalJoin;
+import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalRecursiveUnion;
 import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import java.util.HashMap;
 import java.util.List;
@@ -33,7 +38,18 @@ record JoinCopies(ColumnFactory columns) {
     static boolean canCopy(LogicalPlan plan) {
         return !LogicalPlans.isVolatile(plan)
                 && LogicalPlans.nodes(plan).stream()
-                        .noneMatch(node -> node instanceof LogicalWith || node instanceof LogicalRecursiveUnion);
+                        .noneMatch(node -> node instanceof LogicalWith
+                                || node instanceof LogicalRecursiveUnion
+                                || dependsOnOrder(node));
+    }
+
+    /** A limit, a window and an ASOF join choose among ties, and two runs need not see their rows in one order. */
+    private static boolean dependsOnOrder(LogicalPlan node) {
+        return node instanceof LogicalLimit
+                || node instanceof LogicalWindow
+                || node instanceof LogicalAsOfJoin
+                || (node instanceof LogicalAggregate aggregate
+                        && aggregate.aggregates().stream().anyMatch(AggregateCall::dependsOnOrder));
     }
 
     /** A copy of the plan with new ids for all its columns, projected to these values of the original's columns. */
