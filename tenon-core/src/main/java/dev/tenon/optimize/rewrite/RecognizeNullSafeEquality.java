@@ -23,7 +23,6 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.EnumSet;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -42,6 +41,7 @@ import java.util.Set;
  * The rule matches no spelling. A condition that only asks whether two operands are equal or NULL has a truth table of
  * five rows, and is replaced by the comparison with the same TRUE rows. That may turn NULL into FALSE, so it is done only
  * in the ANDs and ORs at the top of a filter or join condition, where both drop the row. Volatile operands are skipped.
+ * So are those that can fail, since a test for NULL may be their guard.
  */
 public final class RecognizeNullSafeEquality {
     /** The functions that are NULL exactly if their one argument is. */
@@ -108,7 +108,7 @@ public final class RecognizeNullSafeEquality {
 
     /**
      * Replaces those operands of an AND or OR that together are one comparison by it. It takes the place of the first, so that
-     * it still guards all that they did; if it can fail itself, no other operand may stand between them.
+     * it still guards all that they did.
      */
     private static List<Expression> merged(Expression connective, List<Expression> operands, Comparison equality) {
         Set<Column> read = Expressions.columnsOf(equality);
@@ -118,7 +118,7 @@ public final class RecognizeNullSafeEquality {
                 related.size() > 1 && related.stream().anyMatch(RecognizeNullSafeEquality::mayHideEquality)
                         ? plainForm(connected(connective, related), equality)
                         : Optional.empty();
-        if (plain.isEmpty() || (Expressions.canFail(equality) && Collections.indexOfSubList(operands, related) < 0)) {
+        if (plain.isEmpty()) {
             return operands;
         }
         List<Expression> result = new ArrayList<>(operands);
@@ -189,7 +189,8 @@ public final class RecognizeNullSafeEquality {
         if (condition instanceof Comparison test
                 && !test.operator().isInequality()
                 && test.children().stream().allMatch(side -> Expressions.anyNode(side, Column.class::isInstance))
-                && Expressions.isDeterministic(test)) {
+                && Expressions.isDeterministic(test)
+                && !Expressions.canFail(test)) {
             found.add(test);
         }
         return found;
