@@ -8,6 +8,7 @@ import dev.tenon.expression.Cast;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.datetime.Calendar;
 import dev.tenon.function.datetime.DatePart;
@@ -70,7 +71,7 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
                 : Optional.empty();
     }
 
-    /** A row whose divisor is not positive gets no limit. */
+    /** A row whose divisor is not positive gets no limit. Nor does infinity give a lower one, as {@code -inf / inf} is NaN. */
     private Optional<Limit> ofDividend(Expression dividend, Expression divisor, Sides sides) {
         if (sides.readsBoth(divisor)) {
             return Optional.empty();
@@ -80,11 +81,13 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
             return Optional.of(on(dividend, product));
         }
         Expression isNotPositive = new Comparison(Operator.LESS_OR_EQUAL, Arithmetic.toDouble(divisor), constant(0));
+        Expression isInfinite =
+                new Comparison(Operator.EQUAL, Arithmetic.toDouble(divisor), constant(Double.POSITIVE_INFINITY));
+        Expression hasNoLimit = isUpper ? isNotPositive : Expressions.or(List.of(isNotPositive, isInfinite));
         return Optional.of(on(
                 dividend,
                 new Case(
-                        List.of(new Case.When(
-                                isNotPositive, constant(isUpper ? Double.NaN : Double.NEGATIVE_INFINITY))),
+                        List.of(new Case.When(hasNoLimit, constant(isUpper ? Double.NaN : Double.NEGATIVE_INFINITY))),
                         RoundedSums.sum(List.of(new Term(product, false, false)), isUpper, false))));
     }
 
