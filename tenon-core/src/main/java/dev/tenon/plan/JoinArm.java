@@ -10,6 +10,7 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 
 /**
@@ -45,12 +46,12 @@ public record JoinArm(
 
     /** Divides the arms into sets that each take a build row at most once, and counts those. */
     private static int armsPerBuildRow(List<JoinArm> arms) {
-        List<List<JoinArm>> sets = new ArrayList<>();
-        for (JoinArm arm : arms) {
+        List<List<BuildRows>> sets = new ArrayList<>();
+        for (BuildRows rows : Lists.map(arms, BuildRows::of)) {
             sets.stream()
-                    .filter(set -> set.stream().allMatch(arm::sharesNoBuildRow))
+                    .filter(set -> set.stream().allMatch(rows::areDisjoint))
                     .findFirst()
-                    .ifPresentOrElse(set -> set.add(arm), () -> sets.add(new ArrayList<>(List.of(arm))));
+                    .ifPresentOrElse(set -> set.add(rows), () -> sets.add(new ArrayList<>(List.of(rows))));
         }
         return sets.size();
     }
@@ -145,14 +146,19 @@ public record JoinArm(
                 Lists.<Expression>concat(comparisons, Lists.map(patterns, JoinPattern::condition))));
     }
 
-    /** A build row that satisfies an arm alone is kept out of the others. The branches of a CASE have opposite guards. */
-    private boolean sharesNoBuildRow(JoinArm other) {
-        return readsOnlyBuild() || other.readsOnlyBuild() || rulesOut(other) || other.rulesOut(this);
-    }
+    /** The build rows that an arm takes: the conjuncts of its guard, and the opposite of each. */
+    private record BuildRows(boolean readsOnlyBuild, Set<Expression> guards, List<Expression> opposites) {
+        static BuildRows of(JoinArm arm) {
+            List<Expression> guards = Expressions.conjuncts(arm.buildGuard);
+            return new BuildRows(arm.readsOnlyBuild(), Set.copyOf(guards), Lists.map(guards, JoinArm::notTrue));
+        }
 
-    private boolean rulesOut(JoinArm other) {
-        return !Collections.disjoint(
-                Expressions.conjuncts(buildGuard),
-                Lists.map(Expressions.conjuncts(other.buildGuard), JoinArm::notTrue));
+        /** A build row that satisfies an arm alone is kept out of the others. The branches of a CASE have opposite guards. */
+        boolean areDisjoint(BuildRows other) {
+            return readsOnlyBuild
+                    || other.readsOnlyBuild
+                    || !Collections.disjoint(guards, other.opposites)
+                    || !Collections.disjoint(other.guards, opposites);
+        }
     }
 }

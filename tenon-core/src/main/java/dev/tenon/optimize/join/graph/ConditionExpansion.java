@@ -51,7 +51,9 @@ record ConditionExpansion(Predicate<Column> isProbe, boolean splitsNotEqual) {
         } else if (condition instanceof IsNull test && isStrictComparison(test.input())) {
             direct = Optional.of(Expressions.or(Lists.map(test.input().children(), IsNull::new)));
         }
-        return direct.or(() -> firstChoice(condition).map(choice -> ofChoice(condition, choice)));
+        return direct.or(() -> firstChoice(condition)
+                .filter(choice -> branches(choice).size() <= JoinAlternatives.MAX_COMBINATIONS)
+                .map(choice -> ofChoice(condition, choice)));
     }
 
     /** A comparison of a condition with TRUE or FALSE. */

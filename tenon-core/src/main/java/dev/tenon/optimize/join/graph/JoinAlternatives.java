@@ -40,7 +40,7 @@ import java.util.function.Predicate;
  */
 record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
     /** Each combination of arms is a search for every probe row. This many serve six columns with wildcards. */
-    private static final int MAX_COMBINATIONS = 64;
+    static final int MAX_COMBINATIONS = 64;
 
     /** Nested CASEs multiply, so one conjunct is expanded only this often. */
     private static final int MAX_EXPANSIONS = 100;
