@@ -26,6 +26,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalScan;
+import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWith;
@@ -105,6 +106,18 @@ record LimitPath(
 
     boolean isBelowJoin() {
         return parent != null && isJoin(parent.rows);
+    }
+
+    /** Whether the subplan reads a WITH item that is defined on the path, and so cannot be planned apart from it. */
+    boolean readsItemOnPath() {
+        for (LimitPath above = parent; above != null; above = above.parent) {
+            if (above.rows instanceof LogicalWith with
+                    && LogicalPlans.nodes(rows).stream()
+                            .anyMatch(node -> node instanceof LogicalSharedScan scan && scan.id() == with.id())) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** The best rows of the subplan. They get more columns, for computed keys. */

@@ -101,6 +101,7 @@ final class SpeculativeLimit {
                 .reduce((upper, lower) -> lower)
                 .filter(path -> path.multiplicity() == LimitPath.Multiplicity.ANY
                         && LimitPath.largestInput(path.rows()) >= MIN_ROWS
+                        && !path.readsItemOnPath()
                         && mayRestart(limit, path))
                 .flatMap(path -> plan(limit, path, needed, whole));
     }
