@@ -12,8 +12,10 @@ import dev.tenon.optimize.replan.RemainingPlan;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.plan.physical.PhysicalJoin;
+import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
+import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -64,6 +66,9 @@ final class Reoptimizer implements Replanner {
     @Override
     public boolean canReplan(PhysicalPlan plan) {
         List<PhysicalPlan> nodes = PhysicalPlans.nodes(plan);
+        if (nodes.stream().anyMatch(Reoptimizer::mayEndRecursion)) {
+            return false;
+        }
         return nodes.stream().noneMatch(Reoptimizer::mayPadForRejectedRow)
                 || nodes.stream().flatMap(node -> node.expressions().stream()).noneMatch(Conditions::needsGuard);
     }
@@ -95,6 +100,12 @@ final class Reoptimizer implements Replanner {
                         signature(node, definitions))));
         PhysicalPlanner planner = planners.apply(adjustments);
         return new RemainingPlan(counted, context.columns(), planner::plan, planner::define).plan(plan, finish);
+    }
+
+    /** A recursion that only a limit ends must stream, and another plan might make it a build side. */
+    private static boolean mayEndRecursion(PhysicalPlan node) {
+        return node instanceof PhysicalLimit
+                && !PhysicalPlans.nodes(node, PhysicalRecursiveUnion.class).isEmpty();
     }
 
     private static boolean mayPadForRejectedRow(PhysicalPlan node) {
