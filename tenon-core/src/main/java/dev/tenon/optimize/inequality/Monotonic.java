@@ -39,11 +39,15 @@ record Monotonic(Expression root, boolean increasing) {
                 || (isLocalTime(from) && to.equals(Type.TIMESTAMP_NS));
     }
 
-    /** Floats round, a time of day wraps, and months and time zones map several days to one. */
+    /**
+     * Floats round, an interval drops nanoseconds, a time of day wraps, and months and time zones map several days to one.
+     */
     private static boolean isShift(Call call) {
         String name = call.function().name();
         return (name.equals("+") || name.equals("-"))
                 && call.arguments().size() == 2
+                && !(call.type().equals(Type.INTERVAL)
+                        && call.arguments().get(0).type().equals(Type.TIMESTAMP_NS))
                 && call.arguments().stream()
                         .allMatch(operand -> ExactRange.isExact(operand.type())
                                 || isLocalTime(operand.type())
