@@ -65,7 +65,7 @@ public final class PushLimitThroughJoins {
     private LogicalPlan withTopN(LogicalWindow window, long count) {
         boolean withTies = window.calls().stream()
                 .anyMatch(call ->
-                        call instanceof WindowCall.Ranking ranking && ranking.function() == RankingFunction.RANK);
+                        call instanceof WindowCall.Ranking ranking && ranking.function() != RankingFunction.ROW_NUMBER);
         LogicalLimit top = new LogicalLimit(new LogicalSort(window.input(), window.order()), 0, count, withTies);
         return window.partition().isEmpty() && mayCutBelow(top, context) ? window.withInput(top) : window;
     }
