@@ -20,6 +20,7 @@ import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -71,7 +72,10 @@ final class SubqueryBeforeJoin {
                 .map(filter::withInput);
     }
 
-    /** Moves a subquery within the right side of a dependent join to its left side. */
+    /**
+     * Moves a subquery within the right side of a dependent join to its left side. The key then stands for its value, so equal
+     * values must be identical.
+     */
     static Optional<LogicalPlan> toOuterSide(LogicalJoin join, ColumnFactory columns) {
         LogicalPlan node = join.right();
         while (node instanceof LogicalPlan.Unary unary && !(unary.input() instanceof LogicalDependentJoin)) {
@@ -79,7 +83,7 @@ final class SubqueryBeforeJoin {
         }
         SubqueryBeforeJoin move =
                 node instanceof LogicalFilter filter ? of(filter, columns).orElse(null) : null;
-        if (move == null) {
+        if (move == null || !Keys.equalValuesAreIdentical(move.value.type())) {
             return Optional.empty();
         }
         if (move.filter.equals(join.right())) {
