@@ -96,9 +96,10 @@ public final class SortedGroups {
 
     /** Values that are listed by build row, in the order of the positions. */
     static long[] byPosition(long[] values, int[] rows, IndexInput input) {
-        input.memory().grow((long) Long.BYTES * rows.length);
-        long[] ordered = new long[rows.length];
-        input.parallel().forRanges(rows.length, Morsels.ROWS, (from, to) -> {
+        int count = rows.length;
+        input.memory().grow((long) Long.BYTES * count);
+        long[] ordered = new long[count];
+        input.parallel().forRanges(count, Morsels.ROWS, (from, to) -> {
             for (int position = from; position < to; position++) {
                 ordered[position] = values[rows[position]];
             }
