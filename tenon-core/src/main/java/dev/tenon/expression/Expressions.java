@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.function.ResolvedFunction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
@@ -56,6 +57,13 @@ public final class Expressions {
     /** Whether a NULL in any direct child makes the expression NULL. */
     public static boolean propagatesNull(Expression expression) {
         return NodeProperties.of(expression).propagatesNull();
+    }
+
+    /** The name of the built-in function that the expression calls; empty if it is no such call. */
+    public static String functionOf(Expression expression) {
+        return expression instanceof Call call && call.function() instanceof ResolvedFunction function
+                ? function.name()
+                : "";
     }
 
     /** Rewrites every node bottom-up. */

@@ -11,6 +11,9 @@ import dev.tenon.optimize.replan.LogicalJoins;
 import dev.tenon.optimize.replan.RemainingPlan;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.plan.JoinKind;
+import dev.tenon.plan.physical.PhysicalAggregate;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -66,11 +69,13 @@ final class Reoptimizer implements Replanner {
     @Override
     public boolean canReplan(PhysicalPlan plan) {
         List<PhysicalPlan> nodes = PhysicalPlans.nodes(plan);
-        if (nodes.stream().anyMatch(Reoptimizer::mayEndRecursion)) {
+        // A recursion that only a limit or the reader ends must stream, and another plan might make it a build side.
+        if (streamsRecursion(plan)
+                || nodes.stream().anyMatch(node -> node instanceof PhysicalLimit && streamsRecursion(node))) {
             return false;
         }
         return nodes.stream().noneMatch(Reoptimizer::mayPadForRejectedRow)
-                || nodes.stream().flatMap(node -> node.expressions().stream()).noneMatch(Conditions::needsGuard);
+                || nodes.stream().noneMatch(Reoptimizer::needsGuard);
     }
 
     @Override
@@ -102,10 +107,23 @@ final class Reoptimizer implements Replanner {
         return new RemainingPlan(counted, context.columns(), planner::plan, planner::define).plan(plan, finish);
     }
 
-    /** A recursion that only a limit ends must stream, and another plan might make it a build side. */
-    private static boolean mayEndRecursion(PhysicalPlan node) {
-        return node instanceof PhysicalLimit
-                && !PhysicalPlans.nodes(node, PhysicalRecursiveUnion.class).isEmpty();
+    /** Whether rows of a recursion reach the node's output while it still runs. */
+    private static boolean streamsRecursion(PhysicalPlan node) {
+        if (node instanceof PhysicalJoin join) {
+            return streamsRecursion(join.probe());
+        } else if (node instanceof PhysicalWith with) {
+            return streamsRecursion(with.body());
+        } else if (node instanceof PhysicalAggregate || node instanceof PhysicalSort) {
+            return false;
+        }
+        return node instanceof PhysicalRecursiveUnion
+                || node.inputs().stream().anyMatch(Reoptimizer::streamsRecursion);
+    }
+
+    /** A single join fails on a row that has two partners. */
+    private static boolean needsGuard(PhysicalPlan node) {
+        return (node instanceof PhysicalJoin join && join.kind() == JoinKind.SINGLE)
+                || node.expressions().stream().anyMatch(Conditions::needsGuard);
     }
 
     private static boolean mayPadForRejectedRow(PhysicalPlan node) {

@@ -33,7 +33,11 @@ class FaultSweepTest {
             "SELECT * FROM a FULL JOIN b ON a.id BETWEEN b.k AND b.k + 1",
             "SELECT * FROM a LEFT JOIN b ON a.k = b.k OR a.text = b.text",
             "SELECT * FROM a FULL JOIN b ON a.id + 1 = b.id OR b.id = 0 OR a.id BETWEEN b.k AND b.k + 1",
-            "SELECT * FROM a ASOF LEFT JOIN b ON a.k = b.k AND a.id >= b.id");
+            "SELECT * FROM a ASOF LEFT JOIN b ON a.k = b.k AND a.id >= b.id",
+            "SELECT id, (SELECT min(b.text) FROM b WHERE b.k = a.k AND b.text <= a.text) FROM a",
+            "SELECT id, (SELECT max(b.text) FROM b WHERE b.id BETWEEN a.k AND a.id) FROM a",
+            "SELECT id, (SELECT count(*) FROM b WHERE b.id < a.id AND b.k > a.k) FROM a",
+            "SELECT * FROM a LEFT JOIN b ON a.text LIKE '%' || b.k || '%'");
 
     private static final List<String> OTHER_STATEMENTS = List.of(
             "SELECT k, count(*), max(text), count(DISTINCT text) FROM a GROUP BY k",

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.testing.AnalyzedOperator;
 import dev.tenon.testing.Sweep;
+
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -66,6 +67,18 @@ class ReplanningTest {
         assertThat(analyze(STAR.replaceFirst("SELECT", "SELECT /*+ USE_HASH(i) */")))
                 .doesNotContain("re-planned");
         assertThat(analyze(STAR.replace("HAVING " + ALL_GROUPS, ""))).doesNotContain("re-planned");
+    }
+
+    @Test
+    void anEndlessRecursionKeepsStreamingToItsReader() {
+        createTables(8000, 16);
+        database.set("max_recursion=3000");
+        String sql = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT n FROM r"
+                + " JOIN (SELECT id FROM sale WHERE " + "random() < 2 AND ".repeat(5) + "random() < 2) s ON s.id = r.n";
+
+        try (Result result = database.start(sql)) {
+            assertThat(result.next()).isTrue();
+        }
     }
 
     @Test

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.pattern;
 
+import static dev.tenon.expression.Expressions.functionOf;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -134,11 +135,5 @@ public final class PatternConditions {
 
     private static Expression call(String function, Expression argument) {
         return TypedExpressions.call(function, List.of(argument));
-    }
-
-    private static String functionOf(Expression expression) {
-        return expression instanceof Call call && call.function() instanceof ResolvedFunction function
-                ? function.name()
-                : "";
     }
 }

@@ -101,7 +101,7 @@ final class EagerAggregation {
     /** {@code padded} says whether an outer join pads these rows before they are next aggregated. */
     private ReducedRows rows(JoinTree tree, List<Measure> measures, boolean padded) {
         if (!(tree instanceof JoinTree.Node node)) {
-            return new ReducedRows(LogicalJoins.of(tree, joins, Map.of()), Map.of(), List.of());
+            return new ReducedRows(JoinTrees.of(tree, joins, Map.of()), Map.of(), List.of());
         }
         ReducedRows joined = Reduction.ofJoin(node, chosen)
                 .map(reduction -> reducedJoin(node, reduction, measures, padded))
@@ -114,7 +114,7 @@ final class EagerAggregation {
         ReducedRows probe = input(node.probe(), kind.outputsLeft() ? measures : List.of(), padded || kind.padsLeft());
         ReducedRows build = input(node.build(), kind.outputsRight() ? measures : List.of(), padded || kind.padsRight());
         ReducedRows both = probe.beside(build);
-        LogicalPlan join = LogicalJoins.of(node, probe.plan(), build.plan(), both::rewrite);
+        LogicalPlan join = JoinTrees.of(node, probe.plan(), build.plan(), both::rewrite);
         return (kind.outputsLeft() && kind.outputsRight() ? both : kind.outputsLeft() ? probe : build).withPlan(join);
     }
 

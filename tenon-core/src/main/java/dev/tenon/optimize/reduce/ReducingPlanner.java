@@ -16,6 +16,8 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalWith;
+import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -116,7 +118,7 @@ public final class ReducingPlanner {
                 .flatMap(above -> new ReductionSearch(ordered, above, context.cancellation()).choose().stream())
                 .reduce(ReductionSearch.Choice::or);
         double pairs = best.map(ReductionSearch.Choice::rows).orElseGet(() -> Fanout.rows(ordered.tree()));
-        if (pairs > MIN_COPIED_FANOUT * Fanout.inputRows(ordered.tree())
+        if (pairs > MIN_COPIED_FANOUT * rowsRead(ordered)
                 && ordered.tree().leaves().size() <= MAX_SPLIT_RELATIONS
                 && ordered.hints().isEmpty()
                 && JoinCopies.canCopy(aggregate.input())
@@ -215,8 +217,8 @@ public final class ReducingPlanner {
         Set<Column> read = new HashSet<>(needed);
         LogicalPlan source = sourceOf(plan, read);
         if (joins.handles(source)) {
-            JoinTree tree = order(source, read).tree();
-            return Fanout.rows(tree) / Fanout.inputRows(tree);
+            JoinPlanner.Ordered ordered = order(source, read);
+            return Fanout.rows(ordered.tree()) / rowsRead(ordered);
         } else if (source instanceof LogicalExpand expand) {
             return fanout(expand.input(), Expressions.columnsOf(expand.expressions()));
         }
@@ -226,6 +228,16 @@ public final class ReducingPlanner {
                         .max()
                         .orElse(0)
                 : 0;
+    }
+
+    /** The rows that a copy of the joins would read again, with those below the aggregations in their inputs. */
+    private static double rowsRead(JoinPlanner.Ordered ordered) {
+        return ordered.inputs().stream()
+                .mapToDouble(input -> PhysicalPlans.nodes(input.plan()).stream()
+                        .mapToDouble(PhysicalPlan::rows)
+                        .max()
+                        .orElseThrow())
+                .sum();
     }
 
     /** The node below any projections and filters. The columns that those read are added to {@code read}. */

@@ -11,6 +11,7 @@ import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.Alias;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;
@@ -102,7 +103,7 @@ final class SemiJoinReduction {
         if (keys.isEmpty() || !keys.stream().allMatch(key -> shape.connects(key.inputs()))) {
             return Optional.empty();
         }
-        List<LogicalPlan> plans = new ArrayList<>(Lists.map(inputs, input -> LogicalJoins.of(input, joins, Map.of())));
+        List<LogicalPlan> plans = new ArrayList<>(Lists.map(inputs, input -> JoinTrees.of(input, joins, Map.of())));
         for (int position = inputs.size() - 1; position >= 0; position--) {
             int input = shape.order().get(position);
             reduce(plans, input, shape.childrenOf(input), keys, read);
@@ -110,7 +111,7 @@ final class SemiJoinReduction {
         for (int input : shape.order().subList(1, inputs.size())) {
             reduce(plans, input, List.of(shape.parents().get(input)), keys, read);
         }
-        LogicalPlan plan = LogicalJoins.of(tree, joins, Lists.zip(Lists.map(inputs, JoinTree::relations), plans));
+        LogicalPlan plan = JoinTrees.of(tree, joins, Lists.zip(Lists.map(inputs, JoinTree::relations), plans));
         for (int index = definitions.size() - 1; index >= 0; index--) {
             plan = definitions.get(index).apply(plan);
         }
@@ -145,30 +146,16 @@ final class SemiJoinReduction {
             reducible(node).forEach(this::collect);
             if (dropsUnmatched(node)) {
                 for (EquiCondition key : node.condition().keys()) {
-                    EquiCondition safe = new EquiCondition(
-                            nullOnOverflow(key.left()), nullOnOverflow(key.right()), key.matchesNull());
-                    if (Conditions.isHarmless(safe.condition())) {
-                        equalities.add(safe);
-                    }
+                    // A row whose key overflows is in no result: a join would have dropped it, or else the query fails.
+                    OverflowFree.orNull(key.left())
+                            .flatMap(left -> OverflowFree.orNull(key.right())
+                                    .map(right -> new EquiCondition(left, right, key.matchesNull())))
+                            .ifPresent(equalities::add);
                 }
             }
         } else {
             inputs.add(tree);
         }
-    }
-
-    /** A row whose key overflows is in no result: a join would have dropped it, or else the query fails. */
-    private static Expression nullOnOverflow(Expression key) {
-        if (Conditions.needsGuard(key)) {
-            return key;
-        }
-        return Expressions.rewrite(
-                key,
-                node -> node instanceof Call call
-                                && call.function().canFail()
-                                && call.function().propagatesNull()
-                        ? new Call(new NullOnOverflow(call.function()), call.arguments())
-                        : node);
     }
 
     /** The equivalence classes of the equalities between inputs. */

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.solve;
 
+import static dev.tenon.expression.Expressions.functionOf;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
@@ -45,13 +46,6 @@ final class Arithmetic {
     static boolean isPositive(Expression constant) {
         double value = valueOf(constant);
         return value > 0 && Double.isFinite(value);
-    }
-
-    /** The name of the built-in function that the expression calls; empty if it is no such call. */
-    static String functionOf(Expression expression) {
-        return expression instanceof Call call && call.function() instanceof ResolvedFunction function
-                ? function.name()
-                : "";
     }
 
     /** The unit of a {@code date_diff} or the part of a {@code date_part}; null if the call names none. */

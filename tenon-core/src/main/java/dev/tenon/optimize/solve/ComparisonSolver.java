@@ -1,5 +1,6 @@
 package dev.tenon.optimize.solve;
 
+import static dev.tenon.expression.Expressions.functionOf;
 import static dev.tenon.optimize.solve.Arithmetic.call;
 
 import dev.tenon.expression.Comparison;
@@ -103,7 +104,7 @@ record ComparisonSolver(Sides sides, ZoneId zone) {
         Expression value = term.value();
         Expression argument = Distances.signed(value).orElse(null);
         if (argument != null && term.isSubtracted()) {
-            if (Arithmetic.functionOf(argument).equals("/")) {
+            if (functionOf(argument).equals("/")) {
                 // This leaves a divisor that is positive for nearly all rows.
                 List<Expression> magnitudes = Lists.map(argument.children(), operand -> call("abs", operand));
                 return solve(form.withOnlyMixed(term.with(argument.withChildren(magnitudes))), operator);
@@ -119,7 +120,7 @@ record ComparisonSolver(Sides sides, ZoneId zone) {
         boolean isFloat = Lists.concat(rest, List.of(term)).stream()
                 .anyMatch(each -> each.value().type().equals(Type.FLOAT));
         Expression limit = RoundedSums.sum(rest, isUpper, isFloat);
-        return new Limit(value, isUpper, limit)
+        return new Bound(value, isUpper, limit)
                 .ofArgument(sides)
                 .filter(inner -> !sides.readsBoth(inner.limit()))
                 .map(inner -> isUpper ? form(inner.value(), inner.limit()) : form(inner.limit(), inner.value()))

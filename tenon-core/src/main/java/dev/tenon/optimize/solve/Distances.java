@@ -1,11 +1,12 @@
 package dev.tenon.optimize.solve;
 
-import static dev.tenon.optimize.solve.Arithmetic.functionOf;
+import static dev.tenon.expression.Expressions.functionOf;
 
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.plan.Lists;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +39,7 @@ final class Distances {
     static boolean isSpread(Expression value) {
         List<Expression> operands = value.children();
         return functionOf(value).equals("-")
-                && Lists.map(operands, Arithmetic::functionOf).equals(List.of("greatest", "least"))
+                && Lists.map(operands, Expressions::functionOf).equals(List.of("greatest", "least"))
                 && operands.get(0).children().size() == 2
                 && operands.get(0)
                         .type()

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.solve;
 
+import static dev.tenon.expression.Expressions.functionOf;
 import static dev.tenon.optimize.solve.Arithmetic.call;
 
 import dev.tenon.expression.Cast;
@@ -123,7 +124,7 @@ final class LinearForm {
     private boolean addOperands(Term term) {
         Expression value = term.value();
         List<Expression> operands = value.children();
-        String function = Arithmetic.functionOf(value);
+        String function = functionOf(value);
         if (Arithmetic.isTimestampDifference(value)) {
             Type type = operands.get(0).type();
             truncatedDifferences += type.hasNanoseconds() ? 1 : 0;

@@ -24,7 +24,7 @@ import java.util.function.IntConsumer;
  * Makes one {@link KeyDictionary} for key columns of the same types, and fills in their ids. The same columns always get the
  * same ids.
  */
-record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, Parallel parallel) {
+record KeyEncoder(List<Type> types, List<EncodedKeys> columns, LoadBudget budget, Parallel parallel) {
     /** Enough chunks to be worth handing to another thread. */
     private static final int CHUNKS_PER_TASK = 16;
 
@@ -64,7 +64,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
         return requireNonNull(all.get());
     }
 
-    private void forChunks(KeyColumn column, IntConsumer body) {
+    private void forChunks(EncodedKeys column, IntConsumer body) {
         parallel.forRanges(column.chunkCount(), CHUNKS_PER_TASK, (from, to) -> {
             budget.context().scheduler().check();
             for (int chunk = from; chunk < to; chunk++) {
@@ -73,7 +73,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
         });
     }
 
-    private static void subtract(KeyColumn column, int chunk, long min) {
+    private static void subtract(EncodedKeys column, int chunk, long min) {
         Batch keys = column.read(chunk);
         long[] values = ((LongVector) keys.column(0)).values();
         int[] ids = column.ids();
@@ -92,7 +92,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
         Scratch scratch = new Scratch();
         long reserved = 0;
         for (int index = 0; index < columns.size(); index++) {
-            KeyColumn column = columns.get(index);
+            EncodedKeys column = columns.get(index);
             for (int chunk = 0; chunk < column.chunkCount(); chunk++) {
                 budget.context().scheduler().check();
                 scratch.reset();
@@ -118,7 +118,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
 
     private static void number(
             Batch keys,
-            KeyColumn column,
+            EncodedKeys column,
             int chunk,
             GroupNumbers numbers,
             List<VectorBuilder> distinct,
@@ -161,7 +161,7 @@ record KeyEncoder(List<Type> types, List<KeyColumn> columns, LoadBudget budget, 
         parallel.forEach(columns.size(), column -> {
             int[] ids = columns.get(column).ids();
             for (int row = 0; row < ids.length; row++) {
-                ids[row] = ids[row] == KeyColumn.NO_MATCH ? KeyColumn.NO_MATCH : ranks[ids[row]];
+                ids[row] = ids[row] == EncodedKeys.NO_MATCH ? EncodedKeys.NO_MATCH : ranks[ids[row]];
             }
         });
         return Batch.of(keys.size(), List.of(keys.column(0).gather(order, keys.size(), Scratch.HEAP)));

@@ -30,10 +30,10 @@ final class SearchLevel {
     private final int[] rootIds;
 
     /** The reduction that gives this variable's candidates, once it is ready. */
-    private final @Nullable SemiJoinReduction reduction;
+    private final @Nullable ClosingPaths reduction;
 
     /** The reductions of later variables that start from this one. */
-    private SemiJoinReduction[] filters = {};
+    private ClosingPaths[] filters = {};
 
     /** Takes the levels of the earlier variables. */
     SearchLevel(PhysicalMultiwayJoin join, TrieIndex index, SearchState state, List<SearchLevel> earlier) {
@@ -59,7 +59,7 @@ final class SearchLevel {
         this.partners = last;
         this.rootIds = last == null ? index.rootIds(own) : new int[0];
         if (last != null && beforeLast != null && order.closesLongCycle(own)) {
-            reduction = new SemiJoinReduction(
+            reduction = new ClosingPaths(
                     state,
                     beforeLast,
                     index.reversedTrie(own),
@@ -89,7 +89,7 @@ final class SearchLevel {
             reduction.charge(state.work - before);
         }
         bounds.narrow(candidates, state.slots);
-        for (SemiJoinReduction filter : filters) {
+        for (ClosingPaths filter : filters) {
             filter.filter(candidates);
         }
         for (TrieStep step : steps) {
@@ -146,7 +146,7 @@ final class SearchLevel {
         return excluded;
     }
 
-    private void addFilter(SemiJoinReduction filter) {
+    private void addFilter(ClosingPaths filter) {
         filters = Arrays.copyOf(filters, filters.length + 1);
         filters[filters.length - 1] = filter;
     }

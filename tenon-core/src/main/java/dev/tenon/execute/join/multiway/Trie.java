@@ -167,7 +167,7 @@ final class Trie {
         for (int id : ids) {
             bits |= id;
         }
-        return bits == KeyColumn.NO_MATCH;
+        return bits == EncodedKeys.NO_MATCH;
     }
 
     private static int keepMatchable(int[] ids, int[] rows, int count) {
@@ -175,7 +175,7 @@ final class Trie {
         for (int i = 0; i < count; i++) {
             int row = rows[i];
             rows[kept] = row;
-            kept += ids[row] == KeyColumn.NO_MATCH ? 0 : 1;
+            kept += ids[row] == EncodedKeys.NO_MATCH ? 0 : 1;
         }
         return kept;
     }
@@ -187,7 +187,7 @@ final class Trie {
         int nodes = 0;
         int row = 0;
         for (int parent = 1; parent < ofParents.length; parent++) {
-            int previous = KeyColumn.NO_MATCH;
+            int previous = EncodedKeys.NO_MATCH;
             for (int end = ofParents[parent]; row < end; row++) {
                 int id = sortedIds[row];
                 sortedIds[nodes] = id;

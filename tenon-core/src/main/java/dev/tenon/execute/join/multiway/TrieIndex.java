@@ -66,7 +66,7 @@ final class TrieIndex {
                 && budget.tryGrow(index.idBytes(inputs) + payloadBytes))) {
             return Optional.empty();
         }
-        KeyColumn[][] keys = new KeyColumn[inputs.size()][join.variables().size()];
+        EncodedKeys[][] keys = new EncodedKeys[inputs.size()][join.variables().size()];
         if (!index.encode(inputs, keys, budget, threads) || !index.buildTries(keys, budget, threads)) {
             return Optional.empty();
         }
@@ -131,7 +131,7 @@ final class TrieIndex {
     }
 
     /** Fills in {@code keys}, by input and variable. */
-    private boolean encode(List<List<Chunk>> inputs, KeyColumn[][] keys, LoadBudget budget, Parallel parallel) {
+    private boolean encode(List<List<Chunk>> inputs, EncodedKeys[][] keys, LoadBudget budget, Parallel parallel) {
         Map<Domain, List<Integer>> domains = new LinkedHashMap<>();
         for (int variable = 0; variable < dictionaries.length; variable++) {
             domains.computeIfAbsent(Domain.of(join.variables().get(variable)), unused -> new ArrayList<>())
@@ -140,13 +140,13 @@ final class TrieIndex {
         for (Map.Entry<Domain, List<Integer>> entry : domains.entrySet()) {
             Domain domain = entry.getKey();
             List<Integer> variables = entry.getValue();
-            List<KeyColumn> columns = new ArrayList<>();
+            List<EncodedKeys> columns = new ArrayList<>();
             for (int variable : variables) {
                 for (InputKey key : join.variables().get(variable).keys()) {
                     int[] positions = Layouts.positions(
                             key.columns(), join.inputs().get(key.input()).columns());
                     keys[key.input()][variable] =
-                            new KeyColumn(inputs.get(key.input()), positions, domain.matchesNull());
+                            new EncodedKeys(inputs.get(key.input()), positions, domain.matchesNull());
                     columns.add(keys[key.input()][variable]);
                 }
             }
@@ -162,7 +162,7 @@ final class TrieIndex {
         return true;
     }
 
-    private boolean buildTries(KeyColumn[][] keys, LoadBudget budget, Parallel parallel) {
+    private boolean buildTries(EncodedKeys[][] keys, LoadBudget budget, Parallel parallel) {
         List<Trie.Input> distinct = new ArrayList<>();
         List<Integer> ofInputs = new ArrayList<>();
         for (int input = 0; input < keys.length; input++) {
@@ -192,7 +192,7 @@ final class TrieIndex {
         return true;
     }
 
-    private Trie.Input trieInput(int input, KeyColumn[] keys) {
+    private Trie.Input trieInput(int input, EncodedKeys[] keys) {
         List<Integer> variables = IntStream.range(0, keys.length)
                 .filter(variable -> (order.variablesOf(input) >>> variable & 1) != 0)
                 .boxed()

@@ -11,7 +11,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.plan.Lists;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.Optional;
@@ -56,28 +56,7 @@ record KeyEquality(Expression left, Expression right, boolean matchesNull) {
         if (Conditions.isHarmless(operand)) {
             return Optional.of(unwrapped(operand));
         }
-        return matchesNull ? Optional.empty() : nullOnOverflow(operand);
-    }
-
-    /**
-     * One {@code +}, {@code -} or {@code *} of integers, computed in 128 bits, where it cannot overflow. A result that is out of
-     * range becomes NULL, and matches nothing.
-     */
-    private static Optional<Expression> nullOnOverflow(Expression operand) {
-        if (operand instanceof Call call
-                && !Conditions.needsGuard(call)
-                && call.function().canFail()
-                && isLongInteger(call)
-                && call.arguments().stream().allMatch(each -> isLongInteger(each) && Conditions.isHarmless(each))) {
-            Expression wide = TypedExpressions.call(
-                    call.function().name(),
-                    Lists.map(call.arguments(), each -> TypedExpressions.cast(each, Type.HUGEINT, false)));
-            return Optional.of(new Cast(wide, call.type(), true));
-        }
-        return Optional.empty();
-    }
-
-    private static boolean isLongInteger(Expression value) {
-        return value.type().isInteger() && value.type().storage() == Storage.LONG;
+        // A key that is out of range must match nothing.
+        return matchesNull ? Optional.empty() : OverflowFree.orNull(operand);
     }
 }

@@ -9,7 +9,7 @@ import dev.tenon.vector.Scratch;
 import java.util.List;
 
 /** One variable's key in the collected rows of one input, and the ids that a {@link KeyDictionary} gives its values. */
-final class KeyColumn {
+final class EncodedKeys {
     /** The id of a key that matches nothing. */
     static final int NO_MATCH = -1;
 
@@ -19,7 +19,7 @@ final class KeyColumn {
     private final int[] firstRows;
     private final int[] ids;
 
-    KeyColumn(List<Chunk> chunks, int[] positions, boolean matchesNull) {
+    EncodedKeys(List<Chunk> chunks, int[] positions, boolean matchesNull) {
         this.chunks = chunks;
         this.positions = positions;
         this.matchesNull = matchesNull;
@@ -58,7 +58,7 @@ final class KeyColumn {
     }
 
     /** Copies the ids of a chunk from another column, if that has the same keys there, as a table that is read twice does. */
-    boolean copiesIds(int chunk, Batch keys, KeyColumn other, List<Type> types, Scratch scratch) {
+    boolean copiesIds(int chunk, Batch keys, EncodedKeys other, List<Type> types, Scratch scratch) {
         if (other.ids.length != ids.length
                 || other.chunkCount() != chunkCount()
                 || other.chunks.get(chunk).rows() != keys.size()) {

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.solve;
 
+import static dev.tenon.expression.Expressions.functionOf;
 import static dev.tenon.optimize.solve.Arithmetic.call;
 import static dev.tenon.optimize.solve.Arithmetic.constant;
 
@@ -19,15 +20,15 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An upper or lower limit of an expression, which can be carried through a monotonic function to its argument: {@code sqrt(x)
+ * An upper or lower bound on an expression, which can be carried through a monotonic function to its argument: {@code sqrt(x)
  * <= 5} gives {@code x <= 25}. The new limit is implied by the old one, and may be weaker.
  *
  * @param limit a DOUBLE that has been {@linkplain RoundedSums rounded outwards}, which also covers the rounding of the function
  *     and of its inverse. An upper limit of NaN, or a lower one of negative infinity, admits every value; each inverse keeps it so.
  */
-record Limit(Expression value, boolean isUpper, Expression limit) {
+record Bound(Expression value, boolean isUpper, Expression limit) {
     /** The limit of the argument that reads both sides, or of a dividend; empty if the function has no known inverse. */
-    Optional<Limit> ofArgument(Sides sides) {
+    Optional<Bound> ofArgument(Sides sides) {
         List<Expression> operands = value.children();
         if (value instanceof Cast cast) {
             Type type = cast.type();
@@ -38,7 +39,7 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
         } else if (isUpper && Distances.isSquare(value)) {
             return Optional.of(on(call("abs", operands.get(0)), call("sqrt", call("abs", limit))));
         }
-        String function = Arithmetic.functionOf(value);
+        String function = functionOf(value);
         return switch (function) {
             case "sqrt" -> isUpper ? Optional.of(on(operands.get(0), call("*", limit, limit))) : Optional.empty();
             case "round", "trunc", "floor", "ceil" -> ofRounded(operands);
@@ -60,19 +61,19 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
         };
     }
 
-    private Optional<Limit> ofRounded(List<Expression> operands) {
+    private Optional<Bound> ofRounded(List<Expression> operands) {
         double unit = operands.size() == 1 ? 1 : Math.pow(10, -Arithmetic.valueOf(operands.get(1)));
         return Double.isFinite(unit) ? Optional.of(on(operands.get(0), widenedBy(unit))) : Optional.empty();
     }
 
-    private Optional<Limit> ofFactor(Expression factor, Expression other) {
+    private Optional<Bound> ofFactor(Expression factor, Expression other) {
         return Arithmetic.isPositive(other)
                 ? Optional.of(on(factor, call("/", limit, Arithmetic.toDouble(other))))
                 : Optional.empty();
     }
 
     /** A row whose divisor is not positive gets no limit. Nor does infinity give a lower one, as {@code -inf / inf} is NaN. */
-    private Optional<Limit> ofDividend(Expression dividend, Expression divisor, Sides sides) {
+    private Optional<Bound> ofDividend(Expression dividend, Expression divisor, Sides sides) {
         if (sides.readsBoth(divisor)) {
             return Optional.empty();
         }
@@ -92,7 +93,7 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
     }
 
     /** The seconds or the whole days between two timestamps. With a time zone, days differ in length. */
-    private Optional<Limit> ofDifference(Expression interval, @Nullable DatePart part) {
+    private Optional<Bound> ofDifference(Expression interval, @Nullable DatePart part) {
         if (!Arithmetic.isTimestampDifference(interval)) {
             return Optional.empty();
         } else if (part == DatePart.EPOCH) {
@@ -103,7 +104,7 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
                 : Optional.empty();
     }
 
-    private Limit ofWholeUnits(Expression amount, double unit) {
+    private Bound ofWholeUnits(Expression amount, double unit) {
         return on(amount, call("*", widenedBy(1), constant(unit)));
     }
 
@@ -114,7 +115,7 @@ record Limit(Expression value, boolean isUpper, Expression limit) {
                 value.type().equals(Type.FLOAT));
     }
 
-    private Limit on(Expression argument, Expression newLimit) {
-        return new Limit(argument, isUpper, newLimit);
+    private Bound on(Expression argument, Expression newLimit) {
+        return new Bound(argument, isUpper, newLimit);
     }
 }

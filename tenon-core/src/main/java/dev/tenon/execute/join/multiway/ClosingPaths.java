@@ -10,7 +10,7 @@ import java.util.Arrays;
  * <p>Following those paths can cost far more than the search would, so it is done only when the search has spent as much on
  * the current a. That keeps the join within a constant of its bound.
  */
-final class SemiJoinReduction {
+final class ClosingPaths {
     /** Binding a candidate and starting an intersection for it costs about as much as following this many paths. */
     private static final int CANDIDATE_COST = 32;
 
@@ -45,7 +45,7 @@ final class SemiJoinReduction {
      * @param reversed the input's trie from d to c
      * @param idCount of c
      */
-    SemiJoinReduction(SearchState state, Intersection targets, Trie reversed, int idCount) {
+    ClosingPaths(SearchState state, Intersection targets, Trie reversed, int idCount) {
         this.state = state;
         this.targets = targets;
         this.starts = reversed.starts(0);

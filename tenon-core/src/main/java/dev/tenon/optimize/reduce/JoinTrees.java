@@ -12,8 +12,8 @@ import java.util.Map;
 import java.util.function.UnaryOperator;
 
 /** Turns the joins of a join tree back into logical ones. */
-final class LogicalJoins {
-    private LogicalJoins() {}
+final class JoinTrees {
+    private JoinTrees() {}
 
     /** The join over these inputs, without the filters on its output. */
     static LogicalJoin of(JoinTree.Node node, LogicalPlan probe, LogicalPlan build, UnaryOperator<Expression> rewrite) {
