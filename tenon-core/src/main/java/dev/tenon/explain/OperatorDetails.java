@@ -193,10 +193,11 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
                         .toList());
         details.put("keys", each(join.keys(), this::key));
         details.put("keys of any", ors(Lists.filter(join.search().alternatives(), arms -> arms.size() > 1)));
-        details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", bounds(join.search()));
+        List<Expression> bounds = bounds(join.search());
+        details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", each(bounds, this::text));
         details.put("merges", each(join.search().merges(), this::aggregate));
         details.put("patterns", each(patterns(join.search()), this::text));
-        details.put("residual", each(conjuncts(join.residual()), this::text));
+        details.put("residual", each(Lists.filter(conjuncts(join.residual()), conjunct -> !isAmong(bounds, conjunct)), this::text));
         details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
         details.put("distribution", join.placement().notes());
         details.put(
@@ -279,14 +280,21 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
                 .toList();
     }
 
-    private List<String> bounds(JoinSearch search) {
+    /** Beside keys, conditions on one side alone show in the residual. */
+    private static List<Expression> bounds(JoinSearch search) {
         Stream<Expression> sorted = search.inequalities().stream()
                 .map(bound -> new Comparison(bound.operator(), bound.probe(), bound.build()));
         Stream<Expression> plain = search.alternatives().stream()
                 .filter(arms -> arms.size() == 1)
-                .flatMap(arms -> conjuncts(arms.get(0).condition()).stream())
+                .flatMap(arms -> search.keys().isEmpty()
+                        ? conjuncts(arms.get(0).condition()).stream()
+                        : arms.get(0).comparisons().stream())
                 .filter(conjunct -> !patterns(search).contains(conjunct));
-        return Stream.concat(sorted, plain).map(this::text).toList();
+        return Stream.concat(sorted, plain).toList();
+    }
+
+    private static boolean isAmong(List<Expression> bounds, Expression conjunct) {
+        return conjunct instanceof Comparison bound && (bounds.contains(bound) || bounds.contains(bound.mirrored()));
     }
 
     private String key(JoinKey key) {

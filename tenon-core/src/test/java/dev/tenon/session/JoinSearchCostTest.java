@@ -45,6 +45,9 @@ class JoinSearchCostTest {
             "x.k = y.k AND x.t / 2 BETWEEN y.t / 2 - 1 AND y.t / 2 + 1",
             "x.k = y.k AND x.d BETWEEN y.d - INTERVAL 1 DAY AND y.d + INTERVAL 1 DAY",
             "x.k = y.k AND CAST(x.s AS INTEGER) = y.t",
+            "x.k = y.k AND x.t = 0",
+            "x.k = y.k AND y.t * 2 < 2",
+            "x.k = y.k AND CAST(x.s AS INTEGER) = 0 AND y.t < 9",
             "x.hot = y.hot AND y.t BETWEEN x.t AND x.t + 2",
             "x.k = y.k AND y.t BETWEEN x.extreme AND x.extreme + 2");
 

@@ -216,7 +216,6 @@ public final class JoinState implements MaterializedInput {
     private long exactBytes(List<Chunk> chunks, BuildKeyReader keys) {
         if (join.keys().isEmpty()
                 || !join.search().inequalities().isEmpty()
-                || !join.search().alternatives().isEmpty()
                 || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
         }
@@ -225,7 +224,10 @@ public final class JoinState implements MaterializedInput {
             LongRange range = keys.range(key.build());
             codes *= range == null ? Long.MAX_VALUE : range.span() + 1.0;
         }
-        return Chunk.bytes(chunks) + HashIndex.bytesFor((long) codes, (int) Chunk.rows(chunks));
+        long rows = Chunk.rows(chunks);
+        return buildSideFactory.bytesToHold(chunks)
+                - rows * HashIndex.MAX_BYTES_PER_ROW
+                + HashIndex.bytesFor((long) codes, (int) rows);
     }
 
     /** Counts one scan of the build side, except for a nested loop, which counts its scans as it makes them. */

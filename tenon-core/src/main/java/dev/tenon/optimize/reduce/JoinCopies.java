@@ -102,7 +102,7 @@ record JoinCopies(ColumnFactory columns) {
         return copy(plan, Lists.map(like, columns::copy), values);
     }
 
-    /** The {@code <>} of an inner join that is among the inner joins at the top, and has nothing else but equalities. */
+    /** The {@code <>} of an inner join that is among the inner joins at the top, and has nothing else but equalities and bounds. */
     private static Optional<Comparison> unequal(LogicalPlan plan) {
         if (!(plan instanceof LogicalJoin join) || join.kind() != JoinKind.INNER) {
             return Optional.empty();
@@ -110,7 +110,10 @@ record JoinCopies(ColumnFactory columns) {
         Predicate<Column> isLeft = join.left().columns()::contains;
         List<Expression> residual = Lists.filter(
                 Expressions.conjuncts(join.condition()),
-                conjunct -> EquiCondition.of(conjunct, isLeft).isEmpty());
+                conjunct -> EquiCondition.of(conjunct, isLeft).isEmpty()
+                        && Conditions.acrossJoin(conjunct, isLeft)
+                                .filter(bound -> bound.operator().isInequality())
+                                .isEmpty());
         if (residual.size() == 1
                 && residual.get(0) instanceof Comparison comparison
                 && comparison.operator() == Operator.NOT_EQUAL

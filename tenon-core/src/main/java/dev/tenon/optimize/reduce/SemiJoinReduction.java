@@ -11,7 +11,7 @@ import dev.tenon.optimize.join.graph.JoinTree;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.plan.Alias;
-import dev.tenon.optimize.tree.OverflowFree;
+import dev.tenon.optimize.tree.TryExpressions;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;
@@ -147,8 +147,8 @@ final class SemiJoinReduction {
             if (dropsUnmatched(node)) {
                 for (EquiCondition key : node.condition().keys()) {
                     // A row whose key overflows is in no result: a join would have dropped it, or else the query fails.
-                    OverflowFree.orNull(key.left())
-                            .flatMap(left -> OverflowFree.orNull(key.right())
+                    TryExpressions.ofArithmetic(key.left())
+                            .flatMap(left -> TryExpressions.ofArithmetic(key.right())
                                     .map(right -> new EquiCondition(left, right, key.matchesNull())))
                             .ifPresent(equalities::add);
                 }

@@ -27,6 +27,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import dev.tenon.plan.logical.LogicalPlans;
+import java.util.Optional;
+import dev.tenon.optimize.tree.TryExpressions;
 
 /**
  * Derives conditions that a row of one join input must satisfy to have a match (transitive predicates). They do not
@@ -35,7 +38,11 @@ import java.util.Set;
  * <pre>
  * r.a = s.c, where r.a > 5                        =>  s.c > 5
  * (r.a = 1 AND s.c = 2) OR (r.a = 3 AND s.c = 4)  =>  s.c = 2 OR s.c = 4
+ * CAST(s.t AS INTEGER) > 5                        =>  TRY_CAST(s.t AS INTEGER) > 5 IS NOT FALSE
  * </pre>
+ *
+ * A condition that can fail has to wait for the join. What it implies keeps the rows on which it fails, so those still raise
+ * their error if they have a match.
  */
 final class ImpliedPredicates {
     private final EquivalenceClasses equal = new EquivalenceClasses();
@@ -63,7 +70,7 @@ final class ImpliedPredicates {
             }
         }
         for (Expression conjunct : joinCondition) {
-            if (conjunct instanceof Or) {
+            if (conjunct instanceof Or || (Expressions.canFail(conjunct) && !spansJoin(side, conjunct))) {
                 implied.addAll(weaken(conjunct, columns));
             }
         }
@@ -77,10 +84,23 @@ final class ImpliedPredicates {
     private static List<Expression> weaken(Expression disjunction, Set<Column> columns) {
         List<Expression> arms = Lists.map(
                 disjuncts(disjunction),
-                arm -> Expressions.and(Lists.filter(
-                        conjuncts(arm),
-                        conjunct -> Conditions.readsOnly(conjunct, columns) && Conditions.isHarmless(conjunct))));
+                arm -> Expressions.and(conjuncts(arm).stream()
+                        .filter(conjunct -> Conditions.readsOnly(conjunct, columns))
+                        .flatMap(conjunct -> holdsOrFails(conjunct).stream())
+                        .toList()));
         return arms.contains(Literal.TRUE) ? List.of() : conjuncts(Expressions.or(Lists.union(arms, List.of())));
+    }
+
+    /** Such a condition would be tested on pairs, where a join can search by its solved form. */
+    private static boolean spansJoin(LogicalPlan side, Expression condition) {
+        return LogicalPlans.nodes(side).stream()
+                .anyMatch(node -> node instanceof LogicalJoin
+                        && node.inputs().stream().allMatch(input -> Conditions.readsAny(condition, input.columns())));
+    }
+
+    private static Optional<Expression> holdsOrFails(Expression condition) {
+        return TryExpressions.of(condition)
+                .map(tried -> tried.equals(condition) ? tried : new Comparison(Operator.DISTINCT, tried, Literal.FALSE));
     }
 
     /** Collects the equalities and restrictions that hold for every row of the plan. */

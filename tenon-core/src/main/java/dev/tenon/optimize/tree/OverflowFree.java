@@ -12,13 +12,11 @@ import dev.tenon.plan.Lists;
 import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import java.util.List;
-import java.util.Optional;
-import dev.tenon.function.arithmetic.NullOnOverflow;
 import java.util.Set;
 
 /**
- * Rewrites arithmetic so that it cannot overflow. It can then be computed for rows that the query as written never reaches.
- * Integers become decimals, whose types grow with the result, and cost no more while their values fit 64 bits.
+ * Rewrites integer arithmetic as decimal arithmetic, whose types grow with the result. It can then be computed for rows that
+ * the query as written never reaches. A wide decimal costs no more while its values fit 64 bits.
  */
 public final class OverflowFree {
     private static final Set<String> OPERATORS = Set.of("+", "-", "*");
@@ -40,21 +38,6 @@ public final class OverflowFree {
             return TypedExpressions.call("coalesce", Lists.map(value.children(), OverflowFree::of));
         }
         return value instanceof Cast cast && isWidening(cast) ? of(cast.input()) : value;
-    }
-
-    /** The value in its own type, and NULL where it would overflow. Empty if it is volatile, or can fail in another way. */
-    public static Optional<Expression> orNull(Expression value) {
-        if (Conditions.isHarmless(value)) {
-            return Optional.of(value);
-        } else if (!Expressions.propagatesNull(value) || Conditions.needsGuard(value)) {
-            return Optional.empty();
-        }
-        Expression safe = value.withChildren(
-                Lists.map(value.children(), operand -> orNull(operand).orElse(operand)));
-        if (safe instanceof Call call && call.function().canFail()) {
-            safe = new Call(new NullOnOverflow(call.function()), call.arguments());
-        }
-        return Optional.of(safe).filter(Conditions::isHarmless);
     }
 
     /** The inequalities with all integer operands in one wide type, if any of them can overflow. */

@@ -83,7 +83,10 @@ record JoinAlternatives(List<List<JoinArm>> ors, List<Expression> residual) {
                 inexact.add(factor.conjunct());
             }
         }
-        if (!plain.comparesSides() && JoinArm.combinations(ors) == 1) {
+        // Within equal keys, guards alone are worth a search: a row that fails one is spared all rows of its key.
+        if (!plain.comparesSides()
+                && JoinArm.combinations(ors) == 1
+                && condition.keys().isEmpty()) {
             return new JoinAlternatives(List.of(), conjuncts);
         }
         boolean canFail = ors.stream().flatMap(List::stream).anyMatch(arm -> Expressions.canFail(arm.condition()));

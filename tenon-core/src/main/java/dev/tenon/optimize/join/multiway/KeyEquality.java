@@ -11,7 +11,7 @@ import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.tree.Conditions;
-import dev.tenon.optimize.tree.OverflowFree;
+import dev.tenon.optimize.tree.TryExpressions;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.Optional;
@@ -57,6 +57,6 @@ record KeyEquality(Expression left, Expression right, boolean matchesNull) {
             return Optional.of(unwrapped(operand));
         }
         // A key that is out of range must match nothing.
-        return matchesNull ? Optional.empty() : OverflowFree.orNull(operand);
+        return matchesNull ? Optional.empty() : TryExpressions.ofArithmetic(operand);
     }
 }
