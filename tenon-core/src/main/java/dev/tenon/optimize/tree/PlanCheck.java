@@ -60,10 +60,10 @@ public final class PlanCheck {
         Set<Column> visible = new HashSet<>(outer);
         node.inputs().forEach(input -> visible.addAll(input.columns()));
         for (Column column : columnsOf(node.expressions())) {
-            require(visible.contains(column), node, "reads the missing column " + column);
+            require(visible.contains(column), node, "reads the missing column", column);
         }
         for (Column column : node.definedColumns()) {
-            require(made.add(column), node, "makes again the column " + column);
+            require(made.add(column), node, "makes again the column", column);
         }
         require(Set.copyOf(node.columns()).size() == node.columns().size(), node, "gives a column twice");
         if (node instanceof LogicalSharedScan scan) {
@@ -89,6 +89,10 @@ public final class PlanCheck {
         } else {
             node.inputs().forEach(input -> visit(input, outer));
         }
+    }
+
+    private void require(boolean holds, LogicalPlan node, String fault, Column column) {
+        require(holds, node, holds ? fault : fault + " " + column);
     }
 
     private void require(boolean holds, LogicalPlan node, String fault) {
