@@ -95,15 +95,13 @@ public record InequalityCondition(List<EquiCondition> keys, List<Comparison> bou
      */
     public List<OrderKey> combineFields(List<OrderKey> order, Predicate<Expression> isNeverNull) {
         for (int count = 2; count <= order.size(); count++) {
-            OrderKey last = order.get(count - 1);
-            if (last.descending() != order.get(0).descending() || !isNeverNull.test(last.value())) {
+            if (!isNeverNull.test(order.get(count - 1).value())) {
                 break;
             }
-            Expression row =
-                    RowComparison.sortKey(Lists.map(order.subList(0, count), OrderKey::value), last.descending());
+            Expression row = RowComparison.sortKey(order.subList(0, count));
             if (bounds.stream().anyMatch(bound -> bound.right().equals(row))) {
-                return Lists.concat(
-                        List.of(new OrderKey(row, last.descending(), false)), order.subList(count, order.size()));
+                OrderKey combined = new OrderKey(row, order.get(0).descending(), false);
+                return Lists.concat(List.of(combined), order.subList(count, order.size()));
             }
         }
         return order;

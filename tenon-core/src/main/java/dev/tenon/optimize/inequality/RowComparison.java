@@ -23,9 +23,10 @@ import java.util.function.Predicate;
  * Turns a comparison of rows, {@code (a, b) <= (x, y)} or {@code a < x OR (a = x AND b <= y)}, into one inequality between
  * {@linkplain SortKeyEncoding sort keys}. That is true exactly when the comparison is. A NULL in the first field makes a key
  * NULL. A later one sorts last on the lesser side and first on the greater, so it fails only where the fields before it tie.
+ * A field that is compared the other way, as in {@code a < x OR (a = x AND b > y)}, is encoded in descending order.
  */
 final class RowComparison {
-    private static final Literal PRESENT = new Literal(Type.INTEGER, 1L);
+    private static final Literal PRESENT = new Literal(Type.INTEGER, 0L);
 
     private RowComparison() {}
 
@@ -35,28 +36,52 @@ final class RowComparison {
         if (fields.size() < 2) {
             return Optional.empty();
         }
-        Operator operator = fields.get(fields.size() - 1).operator();
+        Operator first = fields.get(0).operator();
+        Operator last = fields.get(fields.size() - 1).operator();
         return Optional.of(new Comparison(
-                operator,
-                sortKey(Lists.map(fields, Comparison::left), operator.isUpperBound()),
-                sortKey(Lists.map(fields, Comparison::right), !operator.isUpperBound())));
+                last.isUpperBound() == first.isUpperBound() ? last : last.mirrored(),
+                sortKey(Lists.map(fields, RowComparison::nearestFirst)),
+                sortKey(Lists.map(fields, field -> nearestFirst(field.mirrored())))));
     }
 
-    static Expression sortKey(List<Expression> fields, boolean ofLesserSide) {
-        List<Expression> keys = new ArrayList<>(fields.subList(0, 1));
-        for (Expression field : fields.subList(1, fields.size())) {
-            Literal absent = new Literal(Type.INTEGER, ofLesserSide ? 2L : 0L);
-            keys.add(new Case(List.of(new Case.When(new IsNull(field), absent)), PRESENT));
-            keys.add(field);
+    /** The key of one side's rows, given the order in which those that are nearest to the other side come first. */
+    static Expression sortKey(List<OrderKey> fields) {
+        OrderKey first = fields.get(0);
+        boolean isLesserSide = first.descending();
+        List<OrderKey> keys = new ArrayList<>(List.of(ascending(first.value())));
+        for (OrderKey field : fields.subList(1, fields.size())) {
+            keys.add(nullRank(field.value(), isLesserSide ? 1 : -1));
+            keys.add(new OrderKey(field.value(), field.descending() != first.descending(), false));
         }
-        Expression value = Case.orNull(new Not(new IsNull(fields.get(0))), Literal.TRUE);
-        String directions =
-                String.valueOf(SortKeyEncoding.direction(false, false)).repeat(keys.size());
-        return TypedExpressions.call(
-                SortKeyEncoding.ENTRY, Lists.concat(List.of(value, new Literal(Type.VARCHAR, directions)), keys));
+        return encoded(Case.orNull(new Not(new IsNull(first.value())), Literal.TRUE), keys);
     }
 
-    /** The inequality of each field, all in one direction; empty if the condition has another form. */
+    /** The left operand, which descends if it is the lesser. */
+    private static OrderKey nearestFirst(Comparison field) {
+        return new OrderKey(field.left(), field.operator().isUpperBound(), false);
+    }
+
+    private static OrderKey ascending(Expression value) {
+        return new OrderKey(value, false, false);
+    }
+
+    /** A key that is {@code rank} for NULL, and 0 for any other value. */
+    private static OrderKey nullRank(Expression value, long rank) {
+        return ascending(new Case(List.of(new Case.When(new IsNull(value), new Literal(Type.INTEGER, rank))), PRESENT));
+    }
+
+    /** A BLOB that compares as the keys do, or NULL if {@code presence} is. */
+    private static Expression encoded(Expression presence, List<OrderKey> keys) {
+        StringBuilder directions = new StringBuilder();
+        keys.forEach(key -> directions.append(SortKeyEncoding.direction(key.descending(), key.nullsFirst())));
+        return TypedExpressions.call(
+                SortKeyEncoding.ENTRY,
+                Lists.concat(
+                        List.of(presence, new Literal(Type.VARCHAR, directions.toString())),
+                        Lists.map(keys, OrderKey::value)));
+    }
+
+    /** The inequality of each field; empty if the condition has another form. */
     private static List<Comparison> fields(Expression condition, Predicate<Column> isLeft) {
         Optional<Comparison> last = inequality(condition, isLeft);
         List<Expression> arms = Expressions.disjuncts(condition);
@@ -68,9 +93,7 @@ final class RowComparison {
             List<Comparison> rest = first == null
                     ? List.of()
                     : fields(afterTie(Lists.filter(arms, other -> !other.equals(arm)), first), isLeft);
-            if (first != null
-                    && !rest.isEmpty()
-                    && rest.get(0).operator().isUpperBound() == first.operator().isUpperBound()) {
+            if (first != null && !rest.isEmpty()) {
                 return Lists.concat(List.of(first), rest);
             }
         }
