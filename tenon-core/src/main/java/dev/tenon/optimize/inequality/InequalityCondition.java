@@ -44,7 +44,8 @@ public record InequalityCondition(List<EquiCondition> keys, List<Comparison> bou
             Optional<EquiCondition> key = EquiCondition.of(conjunct, isLeft);
             Optional<Comparison> bound = Conditions.acrossJoin(conjunct, isLeft)
                     .filter(comparison -> comparison.operator().isInequality())
-                    .or(() -> RowComparison.asInequality(conjunct, isLeft));
+                    .or(() -> RowComparison.asInequality(conjunct, isLeft))
+                    .or(() -> RowComparison.withOpenEnd(conjunct, isLeft));
             if (!Expressions.isDeterministic(conjunct) || Conditions.needsGuard(conjunct)) {
                 return Optional.empty();
             } else if (key.isPresent()) {

@@ -1,6 +1,7 @@
 package dev.tenon.optimize.inequality;
 
 import dev.tenon.expression.Case;
+import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
@@ -42,6 +43,35 @@ final class RowComparison {
                 last.isUpperBound() == first.isUpperBound() ? last : last.mirrored(),
                 sortKey(Lists.map(fields, RowComparison::nearestFirst)),
                 sortKey(Lists.map(fields, field -> nearestFirst(field.mirrored())))));
+    }
+
+    /**
+     * The same for an open end, {@code a < x OR x IS NULL}. Its NULL sorts beyond all values. A NULL of the other
+     * operand sorts between the two, so that only an open end passes it.
+     */
+    static Optional<Comparison> withOpenEnd(Expression condition, Predicate<Column> isLeft) {
+        List<Expression> arms = Expressions.disjuncts(condition);
+        for (int index = 0; arms.size() == 2 && index < 2; index++) {
+            Comparison bound = inequality(arms.get(index), isLeft).orElse(null);
+            if (bound != null && arms.get(1 - index) instanceof IsNull open) {
+                return openOnRight(bound, open)
+                        .or(() -> openOnRight(bound.mirrored(), open).map(Comparison::mirrored));
+            }
+        }
+        return Optional.empty();
+    }
+
+    private static Optional<Comparison> openOnRight(Comparison bound, IsNull open) {
+        Expression end = bound.right();
+        if (!open.equals(new IsNull(end))
+                && !(end instanceof Cast cast && !cast.orNull() && open.equals(new IsNull(cast.input())))) {
+            return Optional.empty();
+        }
+        int beyond = bound.operator().isUpperBound() ? 1 : -1;
+        return Optional.of(new Comparison(
+                bound.operator(),
+                encoded(Literal.TRUE, List.of(nullRank(bound.left(), beyond), ascending(bound.left()))),
+                encoded(Literal.TRUE, List.of(nullRank(end, 2L * beyond), ascending(end)))));
     }
 
     /** The key of one side's rows, given the order in which those that are nearest to the other side come first. */
