@@ -36,6 +36,7 @@ import java.util.Optional;
  * count(*)     =&gt;  sum(n)            n counts the merged rows
  * sum(y)       =&gt;  sum(s)            s sums y
  * min(y)       =&gt;  min(m)            m is the least y
+ * min(x - y)   =&gt;  min(x - g)        g is the greatest y
  * sum(x)       =&gt;  sum(x * n)
  * sum(x * y)   =&gt;  sum(x * s)
  * sum(x - y)   =&gt;  sum(x * c - s)    c counts y
@@ -188,7 +189,22 @@ final class MatchAggregates {
         if (!join.readsInner(value)) {
             return Optional.of(Case.orNull(passes(filter), value));
         }
-        return isState(value) ? Optional.of(state(function, Case.orNull(filter, value))) : Optional.empty();
+        return isState(value)
+                ? Optional.of(state(function, Case.orNull(filter, value)))
+                : atExtreme(function, value, filter);
+    }
+
+    /** A value that rises or falls with one of the inner row has its extremes at those of that one. */
+    private Optional<Expression> atExtreme(AggregateFunction function, Expression value, Expression filter) {
+        Monotonic order = Monotonic.of(value, operand -> !join.readsInner(operand));
+        if (!(function == AggregateFunction.MIN || function == AggregateFunction.MAX) || !isState(order.root())) {
+            return Optional.empty();
+        }
+        boolean greatest = (function == AggregateFunction.MAX) == order.increasing();
+        Expression extreme =
+                state(greatest ? AggregateFunction.MAX : AggregateFunction.MIN, Case.orNull(filter, order.root()));
+        return Optional.of(Case.orNull(
+                isNotNull(extreme), Expressions.rewrite(value, part -> part.equals(order.root()) ? extreme : part)));
     }
 
     /** How many of the merged rows pass the filter. */

@@ -7,10 +7,14 @@ import dev.tenon.expression.Literal;
 import dev.tenon.type.ExactRange;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
+import java.util.Set;
 import java.util.function.Predicate;
 
 /** An expression as a strictly increasing or decreasing function of {@code root}, so that both sort rows alike, ties too. */
 record Monotonic(Expression root, boolean increasing) {
+    private static final Set<String> SUMS = Set.of("+", "date_add");
+    private static final Set<String> DIFFERENCES = Set.of("-", "date_sub", "date_diff");
+
     /** Looks through exact casts, and through sums and differences with an operand that is constant and not NULL. */
     static Monotonic of(Expression value, Predicate<Expression> isConstant) {
         if (value instanceof Cast cast
@@ -24,8 +28,8 @@ record Monotonic(Expression root, boolean increasing) {
                 return of(first, isConstant);
             } else if (isConstant.test(first)) {
                 Monotonic inner = of(second, isConstant);
-                return new Monotonic(
-                        inner.root, inner.increasing == call.function().name().equals("+"));
+                boolean adds = SUMS.contains(call.function().name());
+                return new Monotonic(inner.root, inner.increasing == adds);
             }
         }
         return new Monotonic(value, true);
@@ -44,7 +48,7 @@ record Monotonic(Expression root, boolean increasing) {
      */
     private static boolean isShift(Call call) {
         String name = call.function().name();
-        return (name.equals("+") || name.equals("-"))
+        return (SUMS.contains(name) || DIFFERENCES.contains(name))
                 && call.arguments().size() == 2
                 && !(call.type().equals(Type.INTERVAL)
                         && call.arguments().get(0).type().equals(Type.TIMESTAMP_NS))
