@@ -197,7 +197,9 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
         details.put(join.algorithm() == JoinAlgorithm.ASOF ? "nearest" : "bounds", each(bounds, this::text));
         details.put("merges", each(join.search().merges(), this::aggregate));
         details.put("patterns", each(patterns(join.search()), this::text));
-        details.put("residual", each(Lists.filter(conjuncts(join.residual()), conjunct -> !isAmong(bounds, conjunct)), this::text));
+        details.put(
+                "residual",
+                each(Lists.filter(conjuncts(join.residual()), conjunct -> !isAmong(bounds, conjunct)), this::text));
         details.put("mark", Stream.ofNullable(join.mark()).map(this::mark).toList());
         details.put("distribution", join.placement().notes());
         details.put(

@@ -13,7 +13,6 @@ import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.OptimizerContext;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.physical.PhysicalAggregate;
-import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalLimit;
 import dev.tenon.plan.physical.PhysicalPlan;
@@ -21,6 +20,7 @@ import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalRecursiveUnion;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
+import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalWith;
 import java.util.Collections;
 import java.util.HashMap;
@@ -116,8 +116,7 @@ final class Reoptimizer implements Replanner {
         } else if (node instanceof PhysicalAggregate || node instanceof PhysicalSort) {
             return false;
         }
-        return node instanceof PhysicalRecursiveUnion
-                || node.inputs().stream().anyMatch(Reoptimizer::streamsRecursion);
+        return node instanceof PhysicalRecursiveUnion || node.inputs().stream().anyMatch(Reoptimizer::streamsRecursion);
     }
 
     /** A single join fails on a row that has two partners. */

@@ -40,7 +40,7 @@ public record JoinSearch(
                 Lists.map(alternatives, arms -> Lists.map(arms, JoinArm::mirrored)));
     }
 
-    /** Every column of either side that it reads. */
+    /** Every column of either side that it compares. The states that it merges are not among them. */
     public List<Column> columns() {
         return Stream.of(
                         keys.stream().flatMap(key -> Stream.of(key.probe(), key.build())),

@@ -214,9 +214,7 @@ public final class JoinState implements MaterializedInput {
      * over the rows.
      */
     private long exactBytes(List<Chunk> chunks, BuildKeyReader keys) {
-        if (join.keys().isEmpty()
-                || !join.search().inequalities().isEmpty()
-                || Chunk.rows(chunks) > Capacity.MAX) {
+        if (join.keys().isEmpty() || !join.search().inequalities().isEmpty() || Chunk.rows(chunks) > Capacity.MAX) {
             return buildSideFactory.bytesToHold(chunks);
         }
         double codes = 1;

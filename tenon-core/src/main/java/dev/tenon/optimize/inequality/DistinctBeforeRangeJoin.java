@@ -62,18 +62,15 @@ final class DistinctBeforeRangeJoin {
         DistinctBeforeRangeJoin inner = new DistinctBeforeRangeJoin(join.inner(), keys, columns);
         List<Comparison> bounds = SweepAggregation.searchable(condition);
         boolean mayUseExtremes = bounds.size() == 1;
-        boolean legal = !keys.isEmpty()
-                && !bounds.isEmpty()
-                && bounds.size() <= 2
+        boolean keysSplitBySide = !keys.isEmpty()
                 && Lists.concat(outer.keys, inner.keys).containsAll(keys)
-                && (!join.isLeftJoin() || inner.keys.stream().allMatch(Column.class::isInstance))
-                && condition.keys().stream()
-                        .allMatch(key ->
-                                outer.determines(key.left()) || (!join.isLeftJoin() && inner.determines(key.right())))
-                && bounds.stream()
-                        .allMatch(bound -> (outer.determines(bound.left()) || (mayUseExtremes && !join.isLeftJoin()))
-                                && (inner.determines(bound.right()) || mayUseExtremes));
-        if (!legal) {
+                && (!join.isLeftJoin() || inner.keys.stream().allMatch(Column.class::isInstance));
+        boolean groupsFixEqualities = condition.keys().stream()
+                .allMatch(key -> outer.determines(key.left()) || (!join.isLeftJoin() && inner.determines(key.right())));
+        boolean groupsFixBounds = bounds.stream()
+                .allMatch(bound -> (outer.determines(bound.left()) || (mayUseExtremes && !join.isLeftJoin()))
+                        && (inner.determines(bound.right()) || mayUseExtremes));
+        if (bounds.isEmpty() || bounds.size() > 2 || !keysSplitBySide || !groupsFixEqualities || !groupsFixBounds) {
             return Optional.empty();
         }
         List<Column> values = Lists.map(keys, key -> (outer.keys.contains(key) ? outer : inner).group(key));

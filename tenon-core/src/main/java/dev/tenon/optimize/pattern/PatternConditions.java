@@ -1,7 +1,7 @@
 package dev.tenon.optimize.pattern;
 
 import static dev.tenon.expression.Expressions.functionOf;
-import dev.tenon.expression.Call;
+
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -10,7 +10,6 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.ResolvedFunction;
 import dev.tenon.function.scalar.LikeConversions;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.plan.JoinPattern;

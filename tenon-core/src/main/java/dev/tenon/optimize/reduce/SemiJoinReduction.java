@@ -1,17 +1,14 @@
 package dev.tenon.optimize.reduce;
 
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.function.arithmetic.NullOnOverflow;
 import dev.tenon.optimize.join.JoinPlanner;
 import dev.tenon.optimize.join.graph.JoinTree;
-import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
-import dev.tenon.plan.Alias;
 import dev.tenon.optimize.tree.TryExpressions;
+import dev.tenon.plan.Alias;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalJoin;

@@ -13,6 +13,7 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquivalenceClasses;
+import dev.tenon.optimize.tree.TryExpressions;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.logical.LogicalAggregate;
@@ -20,16 +21,15 @@ import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.logical.LogicalWindow;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import dev.tenon.plan.logical.LogicalPlans;
 import java.util.Optional;
-import dev.tenon.optimize.tree.TryExpressions;
+import java.util.Set;
 
 /**
  * Derives conditions that a row of one join input must satisfy to have a match (transitive predicates). They do not
@@ -100,7 +100,8 @@ final class ImpliedPredicates {
 
     private static Optional<Expression> holdsOrFails(Expression condition) {
         return TryExpressions.of(condition)
-                .map(tried -> tried.equals(condition) ? tried : new Comparison(Operator.DISTINCT, tried, Literal.FALSE));
+                .map(tried ->
+                        tried.equals(condition) ? tried : new Comparison(Operator.DISTINCT, tried, Literal.FALSE));
     }
 
     /** Collects the equalities and restrictions that hold for every row of the plan. */

@@ -1,12 +1,11 @@
 package dev.tenon.optimize.solve;
 
 import static dev.tenon.expression.Expressions.functionOf;
-import dev.tenon.expression.Call;
+
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.TypedExpressions;
-import dev.tenon.function.ResolvedFunction;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.datetime.DatePart;
 import dev.tenon.type.Type;

@@ -1,19 +1,14 @@
 package dev.tenon.optimize.join.multiway;
 
-import dev.tenon.expression.Call;
-import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.TypedExpressions;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.JoinGraph;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.TryExpressions;
-import dev.tenon.type.Storage;
-import dev.tenon.type.Type;
 import java.util.Optional;
 
 /**
