@@ -88,17 +88,17 @@ public record AsOfJoinPlanning(
                 body.cost());
     }
 
-    private boolean paysToReduce(Estimate left, Estimate right, List<JoinKey> keys) {
+    private boolean paysToReduce(Estimate probe, Estimate build, List<JoinKey> keys) {
         if (keys.isEmpty()
                 || !context.enabled(Rule.PREDICATE_TRANSFER)
-                || right.rows() < Math.max(MIN_BUILD_ROWS, MIN_REDUCTION * left.rows())) {
+                || build.rows() < Math.max(MIN_BUILD_ROWS, MIN_REDUCTION * probe.rows())) {
             return false;
         }
         List<EquiCondition> equalities = Lists.map(keys, key -> new EquiCondition(key.build(), key.probe(), false));
         return MIN_REDUCTION
-                        * JoinEstimates.of(JoinKind.LEFT_SEMI, right, left, equalities, List.of())
+                        * JoinEstimates.of(JoinKind.LEFT_SEMI, build, probe, equalities, List.of())
                                 .rows()
-                <= right.rows();
+                <= build.rows();
     }
 
     private LogicalPlan withKeysOf(int id, LogicalPlan build, List<JoinKey> keys) {
