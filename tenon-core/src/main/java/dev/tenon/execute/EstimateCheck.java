@@ -24,8 +24,12 @@ import java.util.Set;
 final class EstimateCheck {
     /** Smaller errors are common, and seldom change which plan is best. */
     private static final double MAX_ERROR = 8;
-    /** Planning a join takes about as long as this much work. */
-    private static final int BATCHES_PER_JOIN = 16;
+    /** Planning a join again, with the samples of its inputs, takes about half as long as scanning this much. */
+    private static final int BATCHES_PER_JOIN = 256;
+    /** An input that is smaller than its estimate only makes the plan cheaper, so this many times more must be left to gain. */
+    private static final int OVERESTIMATE_FACTOR = 8;
+    /** Collecting and indexing a row takes about as long as scanning this many. */
+    private static final int ROWS_PER_BUILD_ROW = 8;
     /** A lookup in an index takes about as long as scanning this many rows. */
     private static final int ROWS_PER_LOOKUP = 64;
     /** A smaller input is simply finished: that takes a few milliseconds, and gives its exact count. */
@@ -40,12 +44,15 @@ final class EstimateCheck {
     private final QueryProfile profile;
     private final Replanner replanner;
     private final double batchRows;
+    private final double workPerJoin;
     private final int threads;
 
     EstimateCheck(QueryProfile profile, Replanner replanner, Settings settings) {
         this.profile = profile;
         this.replanner = replanner;
         this.batchRows = settings.get(Setting.BATCH_SIZE);
+        int batches = settings.get(Setting.REPLANNING_BATCHES);
+        this.workPerJoin = (batches > 0 ? batches : BATCHES_PER_JOIN) * batchRows;
         this.threads = settings.get(Setting.THREADS);
     }
 
@@ -102,22 +109,39 @@ final class EstimateCheck {
                 projection -> projection.unfilteredRows() > projection.node().rows());
     }
 
-    /** Whether the {@code unfinished} nodes have a join to plan, and far more work than planning them takes. */
+    /**
+     * Whether the joins around the cause have far more work left than it takes to plan all {@code unfinished} nodes, which are
+     * listed from the top.
+     */
     boolean isWorthPlanning(List<PhysicalPlan> unfinished, Misestimate cause) {
+        List<PhysicalPlan> joins = Lists.filter(unfinished, PhysicalJoin.class::isInstance);
+        List<PhysicalPlan> readers = Lists.filter(joins, join -> contains(join, cause.node()));
         double growth = Math.max(1, cause.unfilteredRows() / cause.node().rows());
-        double work = cause.unfilteredRows();
-        int joins = 0;
+        double work = ROWS_PER_BUILD_ROW * cause.unfilteredRows();
         for (PhysicalPlan node : unfinished) {
-            if (node instanceof PhysicalJoin join) {
-                joins += replanner.canReorder(join) ? 1 : 0;
-                work += growth * join.rows();
-                if (join.search().lookup() != null) {
-                    work += growth * ROWS_PER_LOOKUP * join.probe().rows() - scannedRows(lookedUp(join.build()));
-                }
+            // Any join may read a WITH item.
+            if (readers.isEmpty() || contains(readers.get(0), node)) {
+                work += workOf(node, readers.isEmpty() || contains(node, cause.node()) ? growth : 1);
             }
-            work += scannedRows(node);
         }
-        return joins > 0 && work >= joins * BATCHES_PER_JOIN * batchRows;
+        long reordered = joins.stream()
+                .filter(join -> replanner.canReorder((PhysicalJoin) join))
+                .count();
+        return reordered > 0 && work >= (growth > 1 ? 1 : OVERESTIMATE_FACTOR) * (double) reordered * workPerJoin;
+    }
+
+    /** In scanned rows, if a join's rows are {@code growth} times their estimate. */
+    private static double workOf(PhysicalPlan node, double growth) {
+        if (!(node instanceof PhysicalJoin join)) {
+            return scannedRows(node);
+        }
+        return join.search().lookup() == null
+                ? growth * join.rows()
+                : growth * (join.rows() + ROWS_PER_LOOKUP * join.probe().rows()) - scannedRows(lookedUp(join.build()));
+    }
+
+    private static boolean contains(PhysicalPlan tree, PhysicalPlan node) {
+        return tree == node || tree.inputs().stream().anyMatch(input -> contains(input, node));
     }
 
     private static PhysicalPlan lookedUp(PhysicalPlan inner) {

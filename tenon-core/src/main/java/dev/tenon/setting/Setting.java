@@ -75,6 +75,9 @@ public final class Setting<T extends Serializable> {
             "estimate_error_seed",
             "Makes the optimizer's estimates wrong at random, by up to 1,000 times",
             999_999_999);
+    /** Lets tests re-plan queries over small tables. It is not listed. */
+    public static final Setting<Integer> REPLANNING_BATCHES = optionalNumber(
+            "replanning_batches", "The work that must be left for each join, for re-planning to pay", 999_999_999);
 
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);
@@ -187,8 +190,10 @@ public final class Setting<T extends Serializable> {
                 return setting;
             }
         }
-        if (ESTIMATE_ERROR_SEED.name.equalsIgnoreCase(name)) {
-            return ESTIMATE_ERROR_SEED;
+        for (Setting<?> unlisted : List.of(ESTIMATE_ERROR_SEED, REPLANNING_BATCHES)) {
+            if (unlisted.name.equalsIgnoreCase(name)) {
+                return unlisted;
+            }
         }
         String hint = NearNames.suggestion(name, ALL.stream().map(Setting::name).toList());
         throw new TenonException(ErrorCode.INVALID_SETTING, "There is no setting \"" + name + "\"" + hint);

@@ -73,6 +73,7 @@ class HardJoinDifferentialTest {
                         + dice.oneOf(
                                 "'auto'|'auto'|'auto'|'auto'|'multiway'|'multiway'|'hash'|'grace_hash'|'sort_merge'"),
                 "estimate_error_seed=" + (dice.percent(40) ? Long.toString(1 + seed) : "'unset'"),
+                "replanning_batches=1",
                 "join_buffer_size=" + dice.oneOf("'1KB'|'1GB'|'1GB'|'1GB'"),
                 "predicate_transfer=" + dice.oneOf("'auto'|'auto'|'always'")));
         String cluster = System.getProperty("cluster");

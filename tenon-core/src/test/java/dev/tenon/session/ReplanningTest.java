@@ -91,7 +91,7 @@ class ReplanningTest {
         database.set("replanning=false");
         List<String> expected = database.run(sql);
         long pairs = comparisons(sql);
-        database.set("replanning=true");
+        database.set("replanning=true", "replanning_batches=1");
 
         assertThat(analyze(sql)).contains("was stopped at");
         assertThat(comparisons(sql)).isLessThan(pairs / 2);
@@ -141,7 +141,7 @@ class ReplanningTest {
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
     void nothingIsHeldAfterARefusalOrCancelAtAnyReservation(boolean cancels) {
-        database.set("threads=1", "batch_size=2");
+        database.set("threads=1", "batch_size=2", "replanning_batches=16");
         String sql = "SELECT count(*) FROM (SELECT range AS id FROM range(60) GROUP BY ALL HAVING " + ALL_GROUPS
                 + ") s JOIN range(70) a ON a.range = s.id JOIN range(9) b ON b.range = s.id % 9";
         assertThat(analyze(sql)).contains("re-planned");
@@ -182,7 +182,7 @@ class ReplanningTest {
         List<String> expected = database.run(sql);
         database.set("replanning=true");
         int replanned = 0;
-        for (int seed = 1; seed <= Sweep.size(4, 40); seed++) {
+        for (int seed = 1; seed <= Sweep.size(9, 30); seed++) {
             database.set(
                     "estimate_error_seed=" + seed,
                     "predicate_transfer=" + (seed % 2 == 0 ? "'always'" : "'auto'"),

@@ -36,10 +36,7 @@ public record ValueCounts(
         double coverage,
         boolean clustered,
         List<ColumnStatistics.Frequent> frequent) {
-    /**
-     * The sample is cut into this many parts, to see whether a value stays within one. A part's number fits in the low
-     * bits of a hash.
-     */
+    /** The sample is cut into this many parts, to see whether a value stays within one. */
     private static final int PARTS = 4;
     /** Of the values that repeat in a shuffled column, three quarters or more do so across parts. */
     private static final double MAX_CLUSTERED_SPREAD = 0.4;
@@ -48,33 +45,36 @@ public record ValueCounts(
         int rows = vector.size();
         Vector canonical = Keys.canonical(type, vector, Scratch.HEAP);
         long[] hashes = Hashing.rows(List.of(canonical), rows, Scratch.HEAP);
-        long[] tagged = new long[rows];
+        int[] firstRows = firstEqualRows(hashes, rows);
+        int[] counts = new int[rows];
+        int[] lastRows = new int[rows];
         int values = 0;
         for (int row = 0; row < rows; row++) {
-            tagged[values] = (hashes[row] & -PARTS) | ((long) row * PARTS / rows);
-            values += vector.isNull(row) ? 0 : 1;
+            if (!vector.isNull(row)) {
+                counts[firstRows[row]]++;
+                lastRows[firstRows[row]] = row;
+                values++;
+            }
         }
-        Arrays.sort(tagged, 0, values);
         int distinct = 0;
         int once = 0;
         int twice = 0;
         int spread = 0;
         long collisions = 0;
-        Map<Long, Integer> frequent = new HashMap<>();
-        int end;
-        for (int start = 0; start < values; start = end) {
-            end = start + 1;
-            while (end < values && (tagged[end] & -PARTS) == (tagged[start] & -PARTS)) {
-                end++;
+        List<ColumnStatistics.Frequent> frequent = new ArrayList<>();
+        for (int row = 0; row < rows; row++) {
+            int count = counts[row];
+            distinct += count > 0 ? 1 : 0;
+            once += count == 1 ? 1 : 0;
+            if (count > 1) {
+                twice += count == 2 ? 1 : 0;
+                collisions += (long) count * (count - 1);
+                spread += row * PARTS / rows == lastRows[row] * PARTS / rows ? 0 : 1;
             }
-            distinct++;
-            if (ColumnStatistics.isFrequent(end - start, rows)) {
-                frequent.put(tagged[start] & -PARTS, end - start);
+            if (count > 0 && ColumnStatistics.isFrequent(count, rows)) {
+                frequent.add(new ColumnStatistics.Frequent(
+                        requireNonNull(Vectors.get(type, vector, lastRows[row])), (double) count / rows));
             }
-            once += end - start == 1 ? 1 : 0;
-            twice += end - start == 2 ? 1 : 0;
-            collisions += (long) (end - start) * (end - start - 1);
-            spread += tagged[start] == tagged[end - 1] ? 0 : 1;
         }
         boolean clustered = spread < MAX_CLUSTERED_SPREAD * (distinct - once) || ascends(canonical);
         return new ValueCounts(
@@ -86,20 +86,27 @@ public record ValueCounts(
                 collisions,
                 Math.min(1, coverage),
                 clustered && coverage < 1,
-                valuesOf(frequent, type, vector, hashes));
+                mostCommon(frequent));
     }
 
-    /** The most common values, given the counts of their hashes. */
-    private static List<ColumnStatistics.Frequent> valuesOf(
-            Map<Long, Integer> counts, Type type, Vector vector, long[] hashes) {
-        List<ColumnStatistics.Frequent> values = new ArrayList<>();
-        for (int row = 0; row < vector.size() && !counts.isEmpty(); row++) {
-            Integer count = vector.isNull(row) ? null : counts.remove(hashes[row] & -PARTS);
-            if (count != null) {
-                values.add(new ColumnStatistics.Frequent(
-                        requireNonNull(Vectors.get(type, vector, row)), (double) count / vector.size()));
+    /** For each row, the first one with the same hash. */
+    private static int[] firstEqualRows(long[] hashes, int rows) {
+        int mask = 4 * Integer.highestOneBit(rows + 1) - 1;
+        int[] table = new int[mask + 1];
+        Arrays.fill(table, -1);
+        int[] firstRows = new int[rows];
+        for (int row = 0; row < rows; row++) {
+            int slot = (int) (hashes[row] >>> Integer.SIZE) & mask;
+            while (table[slot] >= 0 && hashes[table[slot]] != hashes[row]) {
+                slot = (slot + 1) & mask;
             }
+            table[slot] = table[slot] < 0 ? row : table[slot];
+            firstRows[row] = table[slot];
         }
+        return firstRows;
+    }
+
+    private static List<ColumnStatistics.Frequent> mostCommon(List<ColumnStatistics.Frequent> values) {
         return values.stream()
                 .sorted(Comparator.comparingDouble(ColumnStatistics.Frequent::share)
                         .reversed())

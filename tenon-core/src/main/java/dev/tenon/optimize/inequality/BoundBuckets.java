@@ -61,6 +61,9 @@ final class BoundBuckets {
     /** The inner side must be this many times larger, so that its buckets are far fewer than its rows, and fit in the cache. */
     private static final int MIN_ROWS_PER_BUCKET = 16;
 
+    /** Grouping a row costs about as much as finding its bucket, so it pays only where few groups are left. */
+    private static final int MIN_ROWS_PER_GROUP = 8;
+
     private BoundBuckets() {}
 
     static boolean pay(PhysicalJoin merging) {
@@ -116,9 +119,10 @@ final class BoundBuckets {
         return new PhysicalWith(id, NAME, outer, List.of(), join, join.rows());
     }
 
-    /** Skips an aggregation whose results are only merged again, such as an eager one: its groups outnumber the buckets. */
+    /** Skips an aggregation whose results are only merged again, such as an eager one, unless it leaves few rows to search for. */
     private static PhysicalProject ungrouped(PhysicalProject inner, List<AggregateCall> merges) {
-        if (!(inner.input() instanceof PhysicalAggregate groups) || !PhysicalPlans.isDeterministic(groups)) {
+        if (!(inner.input() instanceof PhysicalAggregate groups) || !PhysicalPlans.isDeterministic(groups)
+                || MIN_ROWS_PER_GROUP * groups.rows() <= groups.input().rows()) {
             return inner;
         }
         Map<Column, AggregateCall> mergeOf = Lists.zip(Lists.map(merges, AggregateCall::column), merges);
