@@ -17,6 +17,10 @@ record KeyPacker(List<BitField> fields) {
         /** A field for a range, with the room to spare shared between its ends. */
         static BitField of(LongRange range, boolean nullable) {
             long span = Math.max(1, range.span());
+            if (span == Long.MAX_VALUE) {
+                // The span is saturated, so the key may need its whole word, and cannot be packed.
+                return new BitField(0, Long.SIZE, nullable);
+            }
             long room = span > GROWING_SPAN ? span / 2 : 0;
             int bits = Math.min(MAX_BITS, Long.SIZE - Long.numberOfLeadingZeros(span - 1 + room));
             return new BitField(range.min() - ((1L << bits) - span) / 2, bits, nullable);
