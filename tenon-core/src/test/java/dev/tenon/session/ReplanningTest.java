@@ -81,6 +81,16 @@ class ReplanningTest {
     }
 
     @Test
+    void aNewPlanMayCopyTheReaderOfFinishedRows() {
+        createTables(8000, 16);
+        String sql = "SELECT count(*), max(y.id / 2), max(x.id / 4) FROM " + MISJUDGED_SALES
+                + " x JOIN sale y ON x.item % 2 = y.item % 2 AND x.id <> y.id";
+
+        assertThat(analyze(sql)).contains("re-planned", "UNION ALL");
+        assertThat(database.run(sql)).containsExactly("31992000 | 3999.5 | 1999.75");
+    }
+
+    @Test
     void aJoinThatExplodesIsAbandonedAtOnce() {
         createTables(8000, 16);
         database.run(

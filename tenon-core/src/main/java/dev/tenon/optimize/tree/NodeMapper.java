@@ -57,7 +57,18 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, Windo
     }
 
     public static LogicalPlan renameInTree(LogicalPlan plan, Map<Column, Column> names) {
-        List<LogicalPlan> inputs = Lists.map(plan.inputs(), input -> renameInTree(input, names));
+        return renameInTree(plan, names, List.of());
+    }
+
+    /** A WITH item that is defined outside the tree keeps its columns, though a reader may give them under the same ids. */
+    private static LogicalPlan renameInTree(LogicalPlan plan, Map<Column, Column> names, List<Integer> definedInTree) {
+        if (plan instanceof LogicalSharedScan scan && !definedInTree.contains(scan.id())) {
+            return new LogicalSharedScan(
+                    scan.id(), scan.alias(), renameInNode(scan, names).columns(), scan.sources());
+        }
+        List<Integer> defined =
+                plan instanceof LogicalWith with ? Lists.concat(definedInTree, List.of(with.id())) : definedInTree;
+        List<LogicalPlan> inputs = Lists.map(plan.inputs(), input -> renameInTree(input, names, defined));
         return renameInNode(plan.withInputs(inputs), names);
     }
 
