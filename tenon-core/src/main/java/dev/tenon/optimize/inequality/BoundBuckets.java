@@ -121,7 +121,8 @@ final class BoundBuckets {
 
     /** Skips an aggregation whose results are only merged again, such as an eager one, unless it leaves few rows to search for. */
     private static PhysicalProject ungrouped(PhysicalProject inner, List<AggregateCall> merges) {
-        if (!(inner.input() instanceof PhysicalAggregate groups) || !PhysicalPlans.isDeterministic(groups)
+        if (!(inner.input() instanceof PhysicalAggregate groups)
+                || !PhysicalPlans.isDeterministic(groups)
                 || MIN_ROWS_PER_GROUP * groups.rows() <= groups.input().rows()) {
             return inner;
         }
