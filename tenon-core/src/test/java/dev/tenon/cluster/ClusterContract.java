@@ -51,7 +51,7 @@ public abstract class ClusterContract {
         CREATE TABLE region AS SELECT range AS id, range % 2 AS open FROM range(25)""";
 
     /** These rules would group a side by its key first, which leaves no hot key. */
-    private static final String JOIN_EVERY_ROW = "disabled_rules = 'eager_aggregation, any_to_min_max'";
+    protected static final String JOIN_EVERY_ROW = "disabled_rules = 'eager_aggregation, any_to_min_max'";
 
     protected Path folder;
     protected Session local;

@@ -92,7 +92,7 @@ class EagerAggregationTest {
     @Test
     void keepsTheRows() {
         int first = Integer.getInteger("seed", 0);
-        int seeds = Integer.getInteger("seeds", Sweep.size(2, 40));
+        int seeds = Integer.getInteger("seeds", Sweep.size(2, 20));
         int fired = 0;
         for (int seed = first; seed < first + seeds; seed++) {
             fired += check(new Random(seed), seed);

@@ -60,7 +60,8 @@ public class SqlScriptTest {
             }
         }
         Script script = parse(file);
-        List<Variant> variants = cluster().map(Variant::onCluster).orElseGet(() -> localVariants(file));
+        List<Variant> variants =
+                cluster().map(url -> clusterVariants(url, file)).orElseGet(() -> localVariants(file));
         boolean runsAll = script.runsVariants() && !"off".equals(System.getProperty("variants"));
         for (Variant variant : runsAll ? variants : variants.subList(0, 1)) {
             try (Database database = Database.underTest(variant)) {
@@ -70,6 +71,14 @@ public class SqlScriptTest {
                 }
             }
         }
+    }
+
+    /** A stage on Spark takes tens of milliseconds, so there a file gets the first variant and one other. */
+    private static List<Variant> clusterVariants(String url, Path file) {
+        List<Variant> all = Variant.onCluster(url);
+        return url.startsWith("simulated") || System.getProperty("script") != null
+                ? all
+                : List.of(all.get(0), all.get(1 + Math.floorMod(name(file).hashCode(), all.size() - 1)));
     }
 
     /** The default settings and one of the others, which differs from file to file. A chosen script gets them all. */

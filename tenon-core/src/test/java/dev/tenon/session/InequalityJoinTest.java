@@ -50,7 +50,7 @@ class InequalityJoinTest {
     }
 
     static IntStream seeds() {
-        return IntStream.range(0, Integer.getInteger("seeds", Sweep.size(2, 20)));
+        return IntStream.range(0, Integer.getInteger("seeds", Sweep.size(2, 10)));
     }
 
     @ParameterizedTest

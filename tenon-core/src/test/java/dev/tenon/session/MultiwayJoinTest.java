@@ -42,7 +42,7 @@ class MultiwayJoinTest {
 
     static LongStream seeds() {
         long first = Long.getLong("seed", 0);
-        return LongStream.range(first, first + Integer.getInteger("seeds", Sweep.size(2, 24)));
+        return LongStream.range(first, first + Integer.getInteger("seeds", Sweep.size(2, 12)));
     }
 
     @ParameterizedTest

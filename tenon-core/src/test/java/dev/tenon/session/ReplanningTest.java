@@ -69,7 +69,7 @@ class ReplanningTest {
     }
 
     @Test
-    void anEndlessRecursionKeepsStreamingToItsReader() {
+    void anEndlessRecursionKeepsStreamingToItsReaderOrLimit() {
         createTables(8000, 16);
         database.set("max_recursion=3000");
         String sql = "WITH RECURSIVE r(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM r) SELECT n FROM r"
@@ -78,6 +78,7 @@ class ReplanningTest {
         try (Result result = database.start(sql)) {
             assertThat(result.next()).isTrue();
         }
+        assertThat(database.run("SELECT count(*) FROM (" + sql + " LIMIT 3)")).containsExactly("3");
     }
 
     @Test

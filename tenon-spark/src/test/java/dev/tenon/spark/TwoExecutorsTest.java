@@ -113,7 +113,7 @@ class TwoExecutorsTest extends ClusterContract {
     }
 
     private List<String> killingAnExecutorIn(int job, String statement) {
-        set("join_distribution = 'shuffle'", "cluster_tasks = 32", "runtime_filter_mode = 'off'");
+        set("join_distribution = 'shuffle'", "cluster_tasks = 32", "runtime_filter_mode = 'off'", JOIN_EVERY_ROW);
         Killer killer = new Killer(job);
         spark.addSparkListener(killer);
         try {
