@@ -24,8 +24,6 @@ import java.util.Set;
 final class EstimateCheck {
     /** Smaller errors are common, and seldom change which plan is best. */
     private static final double MAX_ERROR = 8;
-    /** Planning a join again, with the samples of its inputs, takes about half as long as scanning this much. */
-    private static final int BATCHES_PER_JOIN = 256;
     /** An input that is smaller than its estimate only makes the plan cheaper, so this many times more must be left to gain. */
     private static final int OVERESTIMATE_FACTOR = 8;
     /** Collecting and indexing a row takes about as long as scanning this many. */
@@ -51,8 +49,7 @@ final class EstimateCheck {
         this.profile = profile;
         this.replanner = replanner;
         this.batchRows = settings.get(Setting.BATCH_SIZE);
-        int batches = settings.get(Setting.REPLANNING_BATCHES);
-        this.workPerJoin = (batches > 0 ? batches : BATCHES_PER_JOIN) * batchRows;
+        this.workPerJoin = settings.get(Setting.REPLANNING_BATCHES) * batchRows;
         this.threads = settings.get(Setting.THREADS);
     }
 

@@ -75,9 +75,12 @@ public final class Setting<T extends Serializable> {
             "estimate_error_seed",
             "Makes the optimizer's estimates wrong at random, by up to 1,000 times",
             999_999_999);
-    /** Lets tests re-plan queries over small tables. It is not listed. */
-    public static final Setting<Integer> REPLANNING_BATCHES = optionalNumber(
-            "replanning_batches", "The work that must be left for each join, for re-planning to pay", 999_999_999);
+    /**
+     * Planning a join again, with the samples of its inputs, takes about half as long as scanning this many batches. Tests lower it to
+     * re-plan queries over small tables. It is not listed.
+     */
+    public static final Setting<Integer> REPLANNING_BATCHES = number(
+            "replanning_batches", "The work that must be left for each join, for re-planning to pay", 256, 999_999_999);
 
     public static final Setting<Boolean> ENABLE_OPTIMIZER =
             flag("enable_optimizer", "Off, only the rewrites that a query needs in order to run are made", true);

@@ -17,6 +17,7 @@ import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
+import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -95,8 +96,7 @@ final class DistinctBeforeRangeJoin {
         return keys.contains(value)
                 || Expressions.columnsOf(value).stream()
                         .allMatch(column -> keys.contains(column)
-                                && (value instanceof Column
-                                        || InequalityCondition.equalValuesAreIdentical(column.type())));
+                                && (value instanceof Column || Keys.equalValuesAreIdentical(column.type())));
     }
 
     private Column group(Expression value) {

@@ -11,7 +11,6 @@ import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.Lists;
-import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -59,11 +58,6 @@ public record InequalityCondition(List<EquiCondition> keys, List<Comparison> bou
             }
         }
         return Optional.of(new InequalityCondition(List.copyOf(keys), List.copyOf(bounds), List.copyOf(onLeft)));
-    }
-
-    /** Whether one key can stand for an equal one. 0.0 and -0.0 can be told apart, as can one day and 24 hours. */
-    public static boolean equalValuesAreIdentical(Type type) {
-        return !type.isFloatingPoint() && !type.equals(Type.INTERVAL);
     }
 
     /**

@@ -24,6 +24,7 @@ import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
+import dev.tenon.vector.Keys;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -66,9 +67,7 @@ final class InequalityJoin {
         this.condition = condition;
         Map<Column, Assignment> keys = new LinkedHashMap<>();
         for (EquiCondition key : condition.keys()) {
-            if (!isLeftJoin()
-                    && key.right() instanceof Column column
-                    && InequalityCondition.equalValuesAreIdentical(column.type())) {
+            if (!isLeftJoin() && key.right() instanceof Column column && Keys.equalValuesAreIdentical(column.type())) {
                 keys.putIfAbsent(column, new Assignment(column, key.left()));
             }
         }

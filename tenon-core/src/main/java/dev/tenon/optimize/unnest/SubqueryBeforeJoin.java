@@ -5,7 +5,6 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.optimize.inequality.InequalityCondition;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.EquivalenceClasses;
@@ -175,7 +174,7 @@ final class SubqueryBeforeJoin {
                     && comparison.operator() == Comparison.Operator.EQUAL
                     && comparison.left() instanceof Column one
                     && comparison.right() instanceof Column other
-                    && InequalityCondition.equalValuesAreIdentical(one.type())) {
+                    && Keys.equalValuesAreIdentical(one.type())) {
                 equal.add(one, other);
             }
         }
