@@ -21,10 +21,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The cast must be lossless: two different BIGINTs can become the same DOUBLE.
  */
-final class CastUnwrapper {
+public final class CastUnwrapper {
     private CastUnwrapper() {}
 
-    static Comparison unwrap(Comparison comparison) {
+    public static Comparison unwrap(Comparison comparison) {
         if (comparison.left() instanceof Literal && comparison.right() instanceof Cast) {
             return unwrap(comparison.mirrored()).mirrored();
         }

@@ -42,6 +42,11 @@ public final class ColumnFactory {
         return next++;
     }
 
+    /** Leaves the ids below this one to a plan that was made earlier. */
+    public void skipTo(int id) {
+        next = Math.max(next, id);
+    }
+
     /** An id for a {@link VolatileFunction}. */
     int nextVolatileCall() {
         return volatileCalls++;

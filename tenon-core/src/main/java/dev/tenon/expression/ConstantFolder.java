@@ -100,6 +100,11 @@ public final class ConstantFolder {
         }
 
         @Override
+        public Expression visitParameter(Parameter parameter) {
+            return parameter;
+        }
+
+        @Override
         public Expression visitCall(Call call) {
             return foldOperation(call);
         }

@@ -14,19 +14,25 @@ public final class DiscreteValues {
      * The shortest derivable list of constants, possibly including NULL, that contains the column's value in every row
      * that passes all conditions. Empty if the conditions give no such list.
      */
-    public static Optional<List<Literal>> of(Column column, List<Expression> conditions) {
+    public static Optional<List<Expression>> of(Column column, List<Expression> conditions) {
         return conditions.stream()
                 .flatMap(condition -> of(column, condition).stream())
                 .min(Comparator.comparingInt(List::size));
     }
 
-    private static Optional<List<Literal>> of(Column column, Expression condition) {
+    /** Whether none is a {@link Parameter}. */
+    public static boolean areKnown(List<Expression> values) {
+        return values.stream().allMatch(Literal.class::isInstance);
+    }
+
+    private static Optional<List<Expression>> of(Column column, Expression condition) {
         if (condition instanceof And) {
             return of(column, condition.children());
         } else if (condition instanceof Or) {
-            List<Optional<List<Literal>>> arms =
+            List<Optional<List<Expression>>> arms =
                     condition.children().stream().map(arm -> of(column, arm)).toList();
-            return arms.contains(Optional.<List<Literal>>empty())
+            // Two parameters may be equal, and each value must be listed once.
+            return !arms.stream().allMatch(arm -> arm.filter(DiscreteValues::areKnown).isPresent())
                     ? Optional.empty()
                     : Optional.of(arms.stream()
                             .flatMap(Optional::stream)
@@ -34,7 +40,7 @@ public final class DiscreteValues {
                             .distinct()
                             .toList());
         } else if (condition instanceof InList list && list.input().equals(column)) {
-            return Optional.of(list.constants());
+            return Optional.of(List.copyOf(list.constants()));
         } else if (condition instanceof IsNull test && test.input().equals(column)) {
             return Optional.of(List.of(Literal.nullOf(column.type())));
         }
@@ -42,8 +48,8 @@ public final class DiscreteValues {
                         && (comparison.operator() == Comparison.Operator.EQUAL
                                 || comparison.operator() == Comparison.Operator.NOT_DISTINCT)
                         && comparison.left().equals(column)
-                        && comparison.right() instanceof Literal literal
-                ? Optional.of(List.of(literal))
+                        && Expressions.isConstant(comparison.right())
+                ? Optional.of(List.of(comparison.right()))
                 : Optional.empty();
     }
 }

@@ -125,6 +125,11 @@ final class EvaluatorCompiler implements Expression.Visitor<Evaluator> {
     }
 
     @Override
+    public Evaluator visitParameter(Parameter parameter) {
+        throw new TenonException(ErrorCode.INTERNAL, "A parameter of a generic plan has no value");
+    }
+
+    @Override
     public Evaluator visitCall(Call call) {
         List<@Nullable Object> constants = new ArrayList<>();
         call.arguments()

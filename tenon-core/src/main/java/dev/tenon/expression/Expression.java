@@ -9,7 +9,7 @@ import java.util.List;
  * appear, because the binder turns them into joins. Equality is structural.
  */
 public sealed interface Expression extends Serializable
-        permits Column, Literal, Call, Cast, Comparison, And, Or, Not, IsNull, InList, Case, Coalesce {
+        permits Column, Literal, Parameter, Call, Cast, Comparison, And, Or, Not, IsNull, InList, Case, Coalesce {
     Type type();
 
     List<Expression> children();
@@ -24,6 +24,8 @@ public sealed interface Expression extends Serializable
         R visitColumn(Column column);
 
         R visitLiteral(Literal literal);
+
+        R visitParameter(Parameter parameter);
 
         R visitCall(Call call);
 

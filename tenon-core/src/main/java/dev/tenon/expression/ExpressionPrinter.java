@@ -134,6 +134,11 @@ public final class ExpressionPrinter {
         }
 
         @Override
+        public Printed visitParameter(Parameter parameter) {
+            return new Printed("?", Precedence.ATOM);
+        }
+
+        @Override
         public Printed visitCall(Call call) {
             // Implicit casts are now written out, which can widen the type of the result.
             boolean changesType = isExact

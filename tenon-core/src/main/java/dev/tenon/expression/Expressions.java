@@ -54,6 +54,15 @@ public final class Expressions {
         return anyNode(expression, node -> NodeProperties.of(node).canFail());
     }
 
+    /** Whether the expression is one value for all rows, known or not. */
+    public static boolean isConstant(Expression expression) {
+        return expression instanceof Literal || expression instanceof Parameter;
+    }
+
+    public static boolean hasParameter(Expression expression) {
+        return anyNode(expression, Parameter.class::isInstance);
+    }
+
     /** Whether a NULL in any direct child makes the expression NULL. */
     public static boolean propagatesNull(Expression expression) {
         return NodeProperties.of(expression).propagatesNull();

@@ -26,6 +26,11 @@ record NodeProperties(boolean canFail, boolean propagatesNull, boolean shortCirc
         }
 
         @Override
+        public NodeProperties visitParameter(Parameter parameter) {
+            return NONE;
+        }
+
+        @Override
         public NodeProperties visitCall(Call call) {
             return new NodeProperties(call.function().canFail(), call.function().propagatesNull(), false);
         }

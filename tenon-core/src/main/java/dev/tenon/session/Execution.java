@@ -47,6 +47,7 @@ import org.jspecify.annotations.Nullable;
 final class Execution implements AutoCloseable {
     private final Session session;
     private final SqlSource source;
+    private final PlanCache planCache;
     private final QueryContext context;
     private final StatementMemory statementMemory;
 
@@ -89,6 +90,7 @@ final class Execution implements AutoCloseable {
                 new Environment(settings.get(Setting.TIME_ZONE), Instant.now().truncatedTo(ChronoUnit.MICROS));
         this.session = session;
         this.source = statement.source();
+        this.planCache = statement.planCache();
         this.context = new QueryContext(
                 settings, environment, budget, session.engine().temporaryFiles(settings), cancellation);
         this.memory = context.memory().openAccount();
@@ -100,6 +102,7 @@ final class Execution implements AutoCloseable {
     private Execution(Execution parent, QueryContext context) {
         this.session = parent.session;
         this.source = parent.source;
+        this.planCache = new PlanCache();
         this.statementMemory = parent.statementMemory;
         this.isStatement = false;
         this.ticket = new AdmissionTicket(session.engine().admission(), statementMemory, context);
@@ -132,6 +135,10 @@ final class Execution implements AutoCloseable {
 
     QueryContext context() {
         return context;
+    }
+
+    PlanCache planCache() {
+        return planCache;
     }
 
     HintLog hints() {

@@ -19,6 +19,7 @@ public final class SqlStatement {
     private final int parameterCount;
     private final List<Hint> hints;
     private final Set<String> tableNames = ConcurrentHashMap.newKeySet();
+    private final PlanCache planCache = new PlanCache();
 
     private SqlStatement(StatementText text, SqlSource source) {
         this.syntax =
@@ -88,6 +89,10 @@ public final class SqlStatement {
      */
     Set<String> tableNames() {
         return tableNames;
+    }
+
+    PlanCache planCache() {
+        return planCache;
     }
 
     List<Hint> hints() {

@@ -46,7 +46,7 @@ final class StatementDispatcher implements BoundStatementVisitor<Result> {
 
     @Override
     public Result visitQuery(BoundStatement.Query query) {
-        execution.startResult(plans.optimize(query.plan()), plans.replanner());
+        execution.startResult(execution.planCache().plan(query.plan(), plans), plans.replanner());
         return Result.streaming(execution, query.fields());
     }
 

@@ -2,6 +2,7 @@ package dev.tenon.testing;
 
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -52,6 +53,21 @@ public final class Database implements AutoCloseable {
 
     public List<String> query(String sql) throws SQLException {
         return run(withTextResults.apply(sql));
+    }
+
+    /** Prepares the query once, and gives its rows for each list of parameters. */
+    public List<List<String>> queryEach(String sql, List<List<Integer>> parameters) throws SQLException {
+        List<List<String>> results = new ArrayList<>();
+        try (PreparedStatement statement = connection.prepareStatement(withTextResults.apply(sql))) {
+            statement.setQueryTimeout(HANG_SECONDS);
+            for (List<Integer> values : parameters) {
+                for (int index = 0; index < values.size(); index++) {
+                    statement.setInt(index + 1, values.get(index));
+                }
+                results.add(lines(statement.executeQuery()));
+            }
+        }
+        return results;
     }
 
     private List<String> run(String sql) throws SQLException {

@@ -122,9 +122,10 @@ public final class TabletPruner {
         return fields.entrySet().stream()
                 .filter(entry -> entry.getValue() == field)
                 .flatMap(entry -> DiscreteValues.of(entry.getKey(), filters).stream()
+                        .filter(DiscreteValues::areKnown)
                         .map(values -> Vectors.of(
                                 entry.getKey().type(),
-                                values.stream().map(Literal::value).toList())))
+                                values.stream().map(value -> ((Literal) value).value()).toList())))
                 .findFirst();
     }
 }

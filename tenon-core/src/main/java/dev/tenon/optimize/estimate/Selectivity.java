@@ -1,5 +1,7 @@
 package dev.tenon.optimize.estimate;
 
+import dev.tenon.catalog.statistics.ColumnStatistics;
+import dev.tenon.expression.Parameter;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 
@@ -129,6 +131,10 @@ final class Selectivity {
         ColumnEstimate one = input.of(left);
         ColumnEstimate other = input.of(right);
         double share = (1 - one.nullShare()) * (1 - other.nullShare()) / Math.max(one.distinct(), other.distinct());
+        if (right instanceof Parameter) {
+            // The plan must serve the most common value too.
+            return one.frequent().stream().mapToDouble(ColumnStatistics.Frequent::share).reduce(share, Math::max);
+        }
         // A function such as year() has far fewer values than its argument.
         return left instanceof Call && right instanceof Literal ? Math.max(share, UNKNOWN * UNKNOWN) : share;
     }

@@ -147,7 +147,7 @@ final class ImpliedPredicates {
         } else if (condition instanceof Comparison comparison && comparison.left() instanceof Column column) {
             boolean equality =
                     comparison.operator() == Operator.EQUAL || comparison.operator() == Operator.NOT_DISTINCT;
-            if (comparison.right() instanceof Literal) {
+            if (Expressions.isConstant(comparison.right())) {
                 restrictions.add(condition);
             } else if (equality && comparison.right() instanceof Column equivalent) {
                 equal.add(column, equivalent);

@@ -174,7 +174,7 @@ public final class PlanProperties {
             if (conjunct instanceof Comparison comparison
                     && comparison.operator() == Operator.EQUAL
                     && comparison.left() instanceof Column column
-                    && comparison.right() instanceof Literal) {
+                    && Expressions.isConstant(comparison.right())) {
                 fixed.add(column);
             }
         }

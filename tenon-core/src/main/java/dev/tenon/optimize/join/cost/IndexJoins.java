@@ -163,7 +163,7 @@ public final class IndexJoins {
                 .filter(key -> path.prefix().contains(key.field()))
                 .map(IndexPath.Key::value);
         return Stream.concat(sought, Stream.of(path.low(), path.high()))
-                .anyMatch(value -> value != null && !(value instanceof Literal));
+                .anyMatch(value -> value != null && !Expressions.isConstant(value));
     }
 
     private Optional<Inner> inner(JoinTree tree) {

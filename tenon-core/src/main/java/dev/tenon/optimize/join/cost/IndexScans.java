@@ -1,5 +1,6 @@
 package dev.tenon.optimize.join.cost;
 
+import dev.tenon.expression.Expressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.PagedSource;
@@ -45,7 +46,7 @@ public final class IndexScans {
                 || table.indexes().isEmpty()) {
             return scan;
         }
-        Map<Expression, List<Literal>> pinned = new HashMap<>();
+        Map<Expression, List<Expression>> pinned = new HashMap<>();
         List<IndexPath.Key> keys = new ArrayList<>();
         scan.fields()
                 .forEach((column, field) -> DiscreteValues.of(column, scan.filters())
@@ -53,8 +54,8 @@ public final class IndexScans {
                             pinned.put(column, values);
                             keys.add(new IndexPath.Key(field, column, NullRule.MATCHES_NULL));
                         }));
-        Function<Expression, List<Literal>> choices =
-                value -> value instanceof Literal bound ? List.of(bound) : requireNonNull(pinned.get(value));
+        Function<Expression, List<Expression>> choices =
+                value -> Expressions.isConstant(value) ? List.of(value) : requireNonNull(pinned.get(value));
         ToDoubleFunction<IndexPath> count = path -> path.values().stream()
                 .mapToDouble(value -> choices.apply(value).size())
                 .reduce(1, (one, other) -> one * other);
@@ -74,7 +75,7 @@ public final class IndexScans {
             if (filter instanceof Comparison bound
                     && bound.operator().isInequality()
                     && bound.left() instanceof Column column
-                    && bound.right() instanceof Literal) {
+                    && Expressions.isConstant(bound.right())) {
                 bounds.add(new IndexPath.Bound(
                         requireNonNull(scan.fields().get(column)),
                         bound.operator().isUpperBound(),
@@ -85,7 +86,7 @@ public final class IndexScans {
     }
 
     private static IndexProbe.OfConstants lookup(
-            IndexPath path, Function<Expression, List<Literal>> choices, ColumnFactory factory) {
+            IndexPath path, Function<Expression, List<Expression>> choices, ColumnFactory factory) {
         Map<Expression, Column> columns = new LinkedHashMap<>();
         path.values().forEach(value -> columns.computeIfAbsent(value, unused -> factory.create("key", value.type())));
         List<List<Expression>> rows = List.of(List.of());
