@@ -88,8 +88,8 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--threads", paramLabel = "N", description = "Threads of each engine (default: all cores).")
     int threads = Runtime.getRuntime().availableProcessors();
 
-    @Option(names = "--warmups", paramLabel = "N", description = "Untimed runs of each query (default: 3).")
-    int warmups = 3;
+    @Option(names = "--warmups", paramLabel = "N", description = "Untimed runs of each query (default: 1).")
+    int warmups = 1;
 
     @Option(names = "--runs", paramLabel = "N", description = "Timed runs of each query (default: 5).")
     int runs = 5;
@@ -127,6 +127,15 @@ public final class Bench implements Callable<Integer> {
 
     @Option(names = "--first", description = "Time the first run of each query in a new JVM, beside the warm ones.")
     boolean first;
+
+    @Option(names = "--processes", description = "Time each query as a new process of each engine's command line.")
+    boolean processes;
+
+    @Option(names = "--tenon", paramLabel = "COMMAND", description = "For --processes: Tenon's launcher (default: ./tenon).")
+    String tenonCommand = System.getProperty("tenon.launcher", "tenon");
+
+    @Option(names = "--duckdb", paramLabel = "COMMAND", description = "For --processes: DuckDB's (default: duckdb).")
+    String duckDbCommand = "duckdb";
 
     @Option(names = "--heap", description = "Find the least heap that spills nothing, beside DuckDB's peak memory.")
     boolean heap;
@@ -213,6 +222,8 @@ public final class Bench implements Callable<Integer> {
         for (Source source : selectSources()) {
             if (explain) {
                 printPlans(data, source, queries);
+            } else if (processes) {
+                passed &= raceProcesses(data, source, queries);
             } else if (first || heap) {
                 out().printf("%nOn %s%n", source.description());
                 Footprint footprint = new Footprint(data, source, threads, out());
@@ -360,6 +371,17 @@ public final class Bench implements Callable<Integer> {
                 engine.close();
             }
         }
+    }
+
+    private boolean raceProcesses(DataSet data, Source source, List<Query> queries) throws IOException {
+        ProcessRace race = new ProcessRace(tenonCommand, duckDbCommand, data, source, threads, warmups, runs);
+        Report report = new Report(out(), Engine.Kind.DUCKDB.title(), true);
+        report.begin("On " + source.description() + ", as new processes");
+        for (Query query : queries) {
+            report.add(query, race.run(query));
+        }
+        report.end();
+        return report.passed();
     }
 
     private void printPlans(DataSet data, Source source, List<Query> queries) throws IOException, SQLException {
