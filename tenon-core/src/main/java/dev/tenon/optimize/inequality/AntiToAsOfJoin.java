@@ -10,6 +10,7 @@ import dev.tenon.expression.Or;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.NodeMapper;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
@@ -224,7 +225,7 @@ public record AntiToAsOfJoin(ColumnFactory columns) {
             JoinKind kind, LogicalPlan outer, LogicalPlan rivals, InequalityCondition condition, Comparison bound) {
         ComputedColumns left = new ComputedColumns(columns);
         ComputedColumns right = new ComputedColumns(columns);
-        JoinSearch search = condition.search(List.of(bound), left, right);
+        JoinSearch search = condition.search(OverflowFree.bounds(List.of(bound)), left, right);
         return new LogicalAsOfJoin(kind, left.beside(outer), right.beside(rivals), search);
     }
 }

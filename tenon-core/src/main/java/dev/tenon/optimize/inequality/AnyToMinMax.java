@@ -18,6 +18,7 @@ import dev.tenon.optimize.estimate.ScanEstimates;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.optimize.tree.EquiCondition;
 import dev.tenon.optimize.tree.OptimizerContext;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.optimize.tree.Plans;
 import dev.tenon.plan.AggregateCall;
@@ -48,7 +49,7 @@ import java.util.Optional;
  *
  * A mark stays three-valued: false for an empty group, and unknown if no value passes but one is NULL. Semi and anti joins
  * ask only whether it is true. {@code min} and {@code max} order NaN and -0.0 as comparisons do. The operand is computed for
- * all rows of the subquery, so it must not be volatile or need a guard.
+ * all rows of the subquery, so it must not be volatile or need a guard, and its integer arithmetic is widened.
  */
 public record AnyToMinMax(OptimizerContext context) {
     /** With fewer rows for each key, testing them is cheaper than aggregating all, as for the lines of an order. */
@@ -66,7 +67,8 @@ public record AnyToMinMax(OptimizerContext context) {
             if (!(condition instanceof Comparison written) || !Expressions.isDeterministic(condition)) {
                 return Optional.empty();
             }
-            Comparison test = Conditions.readsAny(written.left(), rows) ? written.mirrored() : written;
+            Comparison test =
+                    OverflowFree.bound(Conditions.readsAny(written.left(), rows) ? written.mirrored() : written);
             boolean differs = test.operator() == Comparison.Operator.NOT_EQUAL;
             if (!(differs || test.operator().isInequality())
                     || Conditions.readsAny(test.left(), rows)

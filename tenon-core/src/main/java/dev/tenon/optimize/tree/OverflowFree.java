@@ -7,7 +7,9 @@ import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
@@ -40,20 +42,57 @@ public final class OverflowFree {
         return value instanceof Cast cast && isWidening(cast) ? of(cast.input()) : value;
     }
 
-    /** The inequalities with all integer operands in one wide type, if any of them can overflow. */
+    /**
+     * The inequalities with all exact operands in their widest types, if any has integer arithmetic that can overflow.
+     * That includes the fields of {@linkplain SortKeyEncoding sort keys}, whose types must be the same on both sides.
+     */
     public static List<Comparison> bounds(List<Comparison> bounds) {
-        if (bounds.stream().noneMatch(bound -> bound.left().type().isInteger() && Expressions.canFail(bound))) {
+        if (bounds.stream().flatMap(bound -> bound.children().stream()).noneMatch(OverflowFree::needsWidening)) {
             return bounds;
         }
         return Lists.map(
-                bounds,
-                bound -> bound.left().type().isInteger()
-                        ? new Comparison(bound.operator(), asHugeInt(bound.left()), asHugeInt(bound.right()))
-                        : bound);
+                bounds, bound -> new Comparison(bound.operator(), widened(bound.left()), widened(bound.right())));
     }
 
-    private static Expression asHugeInt(Expression value) {
-        return TypedExpressions.cast(of(value), Type.HUGEINT, false);
+    /** As {@link #bounds}, for one comparison. */
+    public static Comparison bound(Comparison bound) {
+        return bounds(List.of(bound)).get(0);
+    }
+
+    private static boolean needsWidening(Expression operand) {
+        Expression number = unconverted(operand);
+        return isSortKey(operand)
+                ? operand.children().stream().anyMatch(OverflowFree::needsWidening)
+                : !of(number).equals(number);
+    }
+
+    private static Expression widened(Expression operand) {
+        Type type = operand.type();
+        if (isSortKey(operand)) {
+            // A sort key computes each field a second time, to rank its NULLs.
+            Expression ranked = Expressions.rewrite(
+                    operand, part -> part instanceof IsNull test ? new IsNull(of(unconverted(test.input()))) : part);
+            return TypedExpressions.call(SortKeyEncoding.ENTRY, Lists.map(ranked.children(), OverflowFree::widened));
+        } else if (type.isDecimal()) {
+            type = Type.decimal(Type.MAX_PRECISION, type.scale());
+        } else if (type.isInteger()) {
+            type = Type.HUGEINT;
+        }
+        return TypedExpressions.cast(of(unconverted(operand)), type, false);
+    }
+
+    /** An integer without its cast to a decimal or a float. */
+    private static Expression unconverted(Expression operand) {
+        return operand instanceof Cast cast
+                        && !cast.orNull()
+                        && cast.input().type().isInteger()
+                        && (cast.type().isDecimal() || cast.type().isFloatingPoint())
+                ? cast.input()
+                : operand;
+    }
+
+    private static boolean isSortKey(Expression value) {
+        return Expressions.functionOf(value).equals(SortKeyEncoding.ENTRY);
     }
 
     private static Expression asDecimal(Expression operand) {

@@ -14,6 +14,7 @@ import dev.tenon.optimize.inequality.InequalityCondition;
 import dev.tenon.optimize.inequality.OrderKey;
 import dev.tenon.optimize.tree.NodeMapper;
 import dev.tenon.optimize.tree.Nodes;
+import dev.tenon.optimize.tree.OverflowFree;
 import dev.tenon.optimize.tree.PlanProperties;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.JoinInequality;
@@ -148,7 +149,7 @@ final class SubqueryToAsOfJoin {
     LogicalPlan joinedTo(LogicalPlan outer, boolean keepsAll, Expression on, ColumnFactory columns) {
         ComputedColumns left = new ComputedColumns(columns);
         ComputedColumns right = new ComputedColumns(columns);
-        JoinSearch search = condition.search(List.of(nearest.bound()), left, right);
+        JoinSearch search = condition.search(OverflowFree.bounds(List.of(nearest.bound())), left, right);
         List<SortKey> order = Lists.map(ties, key -> key.in(right));
         LogicalPlan join = new LogicalAsOfJoin(
                 keepsAll ? JoinKind.LEFT : JoinKind.INNER,
