@@ -206,6 +206,10 @@
           <configuration>
             <!-- Tests compile and run on the class path, where they can reach internal packages. -->
             <useModulePath>false</useModulePath>
+            <compilerArgs>
+              <!-- Otherwise each concatenation of strings generates classes when it first runs, which slows a first query. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
         </plugin>
         <plugin>

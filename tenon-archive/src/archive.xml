@@ -24,6 +24,8 @@
         <include>CONTRIBUTING.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>config/jvm.*</include>
+        <include>config/rehearsal.sql</include>
         <include>docs/**</include>
         <include>examples/**</include>
       </includes>

@@ -74,10 +74,16 @@ public final class Main {
 
     private int dispatch(String[] arguments) throws IOException {
         Options options = new Options();
-        CommandLine commandLine = new CommandLine(options)
-                .setCaseInsensitiveEnumValuesAllowed(true)
-                .setExpandAtFiles(false);
-        commandLine.parseArgs(arguments);
+        CommandLine commandLine;
+        Preloader engine = Preloader.start();
+        try {
+            commandLine = new CommandLine(options)
+                    .setCaseInsensitiveEnumValuesAllowed(true)
+                    .setExpandAtFiles(false);
+            commandLine.parseArgs(arguments);
+        } finally {
+            engine.await();
+        }
         if (options.help) {
             out.write(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
         } else if (options.version) {
