@@ -1,11 +1,6 @@
 # For ./tenon and bin/tenon, which set $java, $class_path, $lib and $config: the JVM's flags, and its cache of classes.
 
 flags=(-XX:MaxRAMPercentage=60 --enable-native-access=ALL-UNNAMED "@$config/jvm.flags")
-# A new heap is touched page by page, and a large page takes far less time than its small ones.
-huge_pages=/sys/kernel/mm/transparent_hugepage/enabled
-if [[ -r $huge_pages && $(<"$huge_pages") != *'[never]'* ]]; then
-  flags+=(-XX:+UseTransparentHugePages)
-fi
 
 # Sets $cache to a name in the given folder. A cache serves one JDK and one width of pointers: a heap of 32 GB or more has wide
 # ones, and one that the user sizes is taken to be smaller.

@@ -96,8 +96,8 @@
               <artifactSet>
                 <includes>
                   <include>dev.tenon:*</include>
+                  <include>commons-cli:commons-cli</include>
                   <include>de.siegmar:fastcsv</include>
-                  <include>info.picocli:picocli</include>
                   <include>org.brotli:dec</include>
                   <include>org.jline:*</include>
                 </includes>
@@ -111,11 +111,15 @@
                   </excludes>
                 </filter>
               </filters>
-              <!-- Spark's own, older JLine comes first on the class path. -->
+              <!-- Spark's own JLine and Commons CLI, which may be older, come first on the class path. -->
               <relocations>
                 <relocation>
                   <pattern>org.jline</pattern>
                   <shadedPattern>dev.tenon.shaded.jline</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.cli</pattern>
+                  <shadedPattern>dev.tenon.shaded.cli</shadedPattern>
                 </relocation>
               </relocations>
               <transformers>

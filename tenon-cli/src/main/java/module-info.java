@@ -3,10 +3,7 @@ module dev.tenon.cli {
     requires com.fasterxml.jackson.core;
     requires de.siegmar.fastcsv;
     requires dev.tenon;
-    requires info.picocli;
+    requires org.apache.commons.cli;
     requires org.jline.reader;
     requires org.jline.terminal;
-
-    opens dev.tenon.cli to
-            info.picocli;
 }

@@ -7,7 +7,7 @@ import java.util.stream.Collectors;
 /** Implements {@code tenon classpath}: selects the JDBC driver and its dependencies from the command's class path. */
 final class DriverClassPath {
     /** The command's logging is switched off by slf4j-nop, which must not silence a user's program. */
-    private static final Pattern COMMAND_ONLY = Pattern.compile("(tenon-cli|picocli|jline|slf4j-nop).*");
+    private static final Pattern COMMAND_ONLY = Pattern.compile("(tenon-cli|commons-cli|jline|slf4j-nop).*");
 
     private DriverClassPath() {}
 

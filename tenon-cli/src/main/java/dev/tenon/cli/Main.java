@@ -16,8 +16,6 @@ import java.io.OutputStreamWriter;
 import java.io.PrintWriter;
 import java.io.Writer;
 import java.util.List;
-import picocli.CommandLine;
-import picocli.CommandLine.ParameterException;
 
 /** The {@code tenon} command. Results go to stdout in UTF-8, and all else to stderr. */
 public final class Main {
@@ -57,7 +55,7 @@ public final class Main {
             int status = dispatch(arguments);
             out.flush();
             return status;
-        } catch (ParameterException | UsageException wrong) {
+        } catch (UsageException wrong) {
             err.println("Error: " + SqlTools.maskLogins(String.valueOf(wrong.getMessage())));
             err.println("See tenon --help");
             return WRONG_USAGE;
@@ -73,19 +71,9 @@ public final class Main {
     }
 
     private int dispatch(String[] arguments) throws IOException {
-        Options options = new Options();
-        CommandLine commandLine;
-        Preloader engine = Preloader.start();
-        try {
-            commandLine = new CommandLine(options)
-                    .setCaseInsensitiveEnumValuesAllowed(true)
-                    .setExpandAtFiles(false);
-            commandLine.parseArgs(arguments);
-        } finally {
-            engine.await();
-        }
+        Options options = new Options(arguments);
         if (options.help) {
-            out.write(commandLine.getUsageMessage(CommandLine.Help.Ansi.OFF));
+            out.write(Options.USAGE);
         } else if (options.version) {
             out.write("Tenon " + Database.version() + "\n");
         } else if (options.wantsClassPath()) {
@@ -97,7 +85,8 @@ public final class Main {
     }
 
     private int runSql(Options options) throws IOException {
-        boolean interactive = options.sources.isEmpty() && terminals.hasInput();
+        Preloader.start();
+        boolean interactive = !options.hasScripts() && terminals.hasInput();
         List<Script> scripts = interactive ? List.of() : options.readScripts(in);
         ReportWriter report = options.report == null ? null : new ReportWriter(options.report, scripts);
         Database database = options.openDatabase();

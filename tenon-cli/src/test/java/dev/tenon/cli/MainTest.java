@@ -36,6 +36,7 @@ class MainTest {
                         "CSV"))
                 .isEqualTo(Outcome.printing("total\n3\n"));
         assertThat(Outcome.withInput("SELECT 1 AS a;", "--format=csv")).isEqualTo(Outcome.printing("a\n1\n"));
+        assertThat(Outcome.of("-c", "-- format=x\nSELECT 1 AS a", "--format=csv")).isEqualTo(Outcome.printing("a\n1\n"));
         assertThat(Outcome.of("-c", "-- nothing")).isEqualTo(Outcome.printing(""));
     }
 
@@ -74,6 +75,8 @@ class MainTest {
             -f .                 | Cannot read .
             report.sql           | with -f
             -c                   | SQL
+            --db a --db b        | only once
+            --form csv           | --form
             """)
     void wrongUsageRunsNothing(String arguments, String message) {
         Outcome outcome = Outcome.of(("-c SELECT(1) " + arguments).split(" "));

@@ -1,5 +1,6 @@
 package dev.tenon.format;
 
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
@@ -31,6 +32,11 @@ public record AddressedFiles(TableSource files) implements TableSource {
             return field == addressField
                     ? new ValueRange(first, first + rowCount() - 1, false, rowCount() > 0)
                     : split.range(field);
+        }
+
+        @Override
+        public @Nullable SkippingIndex index(int field) {
+            return field == addressField ? null : split.index(field);
         }
 
         @Override

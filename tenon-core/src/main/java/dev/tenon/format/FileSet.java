@@ -1,5 +1,7 @@
 package dev.tenon.format;
 
+import org.jspecify.annotations.Nullable;
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
@@ -40,6 +42,12 @@ final class FileSet extends SampledSource {
         public long valueBytes(int field) {
             MappedFile.ColumnMapping column = file.column(field);
             return column.isConstant() ? 0 : split.valueBytes(column.field());
+        }
+
+        @Override
+        public @Nullable SkippingIndex index(int field) {
+            MappedFile.ColumnMapping column = file.column(field);
+            return column.isConstant() || !column.stored().equals(column.wanted()) ? null : split.index(column.field());
         }
 
         @Override

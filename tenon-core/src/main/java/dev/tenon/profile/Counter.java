@@ -10,6 +10,8 @@ public enum Counter {
     PARTITIONS_SKIPPED("partitions skipped", Unit.COUNT),
     BUCKETS_SKIPPED("buckets skipped", Unit.COUNT),
     SPLITS_SKIPPED("splits skipped", Unit.COUNT),
+    /** Those of the rows read that a file's page index ruled out, so that nothing of them was decoded. */
+    ROWS_IN_SKIPPED_PAGES("rows in skipped pages", Unit.COUNT),
     RUNTIME_FILTER_REJECTED("rejected by runtime filters", Unit.COUNT),
     OUTER_SCANS("outer scans", Unit.COUNT),
     INNER_SCANS("inner scans", Unit.COUNT),

@@ -1,5 +1,6 @@
 package dev.tenon.catalog.source;
 
+import org.jspecify.annotations.Nullable;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.List;
@@ -11,6 +12,11 @@ public interface Split extends Serializable {
 
     /** Guaranteed bounds on one field's values. Scans skip the split if they rule out a filter. */
     ValueRange range(int field);
+
+    /** What else rules out some of its rows by one field's values; null if nothing does. */
+    default @Nullable SkippingIndex index(int field) {
+        return null;
+    }
 
     /** Equal for the splits of one tablet or partition folder, which may be unlike all others. A sample covers each. */
     default Object partition() {

@@ -1,5 +1,7 @@
 package dev.tenon.cluster.task;
 
+import org.jspecify.annotations.Nullable;
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.type.ValueRange;
@@ -99,6 +101,12 @@ public sealed interface LeafInput extends Serializable {
         @Override
         public ValueRange range(int field) {
             return split.range(field);
+        }
+
+        @Override
+        public @Nullable SkippingIndex index(int field) {
+            SkippingIndex whole = split.index(field);
+            return whole == null ? null : whole.within(from, from + rowCount());
         }
     }
 }

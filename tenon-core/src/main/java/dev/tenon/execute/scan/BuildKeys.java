@@ -54,8 +54,8 @@ public final class BuildKeys implements FilterValues, Serializable {
     private final List<Type> types;
     private long scannedRows;
 
-    /** Whether a scan can use the list of keys: to prune buckets, or to send them to an attached server. */
-    private boolean wantsList;
+    /** The most keys whose list a scan can use: to prune buckets, to probe a file's Bloom filters, or to send to a server. */
+    private int maxListed = -1;
 
     private boolean beforeExchange;
     private @Nullable Vector listed;
@@ -85,12 +85,16 @@ public final class BuildKeys implements FilterValues, Serializable {
         scannedRows += scan.source().rowCount();
         Column column = use.soleColumn().orElse(null);
         if (column != null && !isInequality()) {
-            wantsList |= scan.source() instanceof RemoteSource;
-            wantsList |= scan.source() instanceof PartitionedSource table
+            boolean isBucketed = scan.source() instanceof PartitionedSource table
                     && table.layout()
                             .bucketing()
                             .fields()
                             .contains(scan.fields().get(column));
+            if (isBucketed || scan.source() instanceof RemoteSource) {
+                maxListed = FEW_KEYS;
+            } else if (!(scan.source() instanceof PartitionedSource || scan.source().isInMemory())) {
+                maxListed = Math.max(maxListed, PagePruner.MAX_PROBED_VALUES);
+            }
         }
     }
 
@@ -123,7 +127,7 @@ public final class BuildKeys implements FilterValues, Serializable {
     }
 
     private void publishColumns(BuildKeyReader rows, Reservation memory, OperatorContext context) {
-        if (wantsList && rows.count() <= FEW_KEYS && rows.stringBytes(keys.get(0)) <= Batch.TARGET_BYTES) {
+        if (rows.count() <= maxListed && rows.stringBytes(keys.get(0)) <= Batch.TARGET_BYTES) {
             listed = rows.whole(keys.get(0));
             memory.grow(listed.retainedBytes());
         }

@@ -34,6 +34,7 @@ public final class ScanReader implements Source.Reader {
 
     private final List<? extends Split> splits;
     private final SplitPruner pruner;
+    private final PagePruner pages;
     private final Supplier<TableReader> newReader;
     private final int columnCount;
     private final boolean isRemote;
@@ -54,7 +55,7 @@ public final class ScanReader implements Source.Reader {
     private long rowsReadOfSplit;
     private int windows;
 
-    /** Whether a top-N's bound has ruled out the rest of the split. */
+    /** Whether a top-N's bound or a Bloom filter has ruled out the rest of the split. */
     private boolean abandoned;
 
     /** Whether {@link #reader} is a new one, which has yet to be moved to where the previous one was. */
@@ -75,6 +76,7 @@ public final class ScanReader implements Source.Reader {
 
         this.splits = splits;
         this.pruner = pruner;
+        this.pages = new PagePruner(scan, runtimeFilters, pruner, context);
         this.buffers = context.reserve("reading " + scan.source().name());
         this.newReader =
                 () -> readers.apply(scan.fields().values().stream().sorted().toList(), buffers);
@@ -101,7 +103,7 @@ public final class ScanReader implements Source.Reader {
         detached = false;
         waiting = false;
         coalescer.take();
-        abandoned = pruner.skipsByBound(next);
+        abandoned = pruner.skipsByBound(next) || !pages.open(next);
         if (!abandoned) {
             reader.open(next);
         }
@@ -130,12 +132,10 @@ public final class ScanReader implements Source.Reader {
         if (detached && !abandoned) {
             reattach();
         }
-        int size = abandoned ? 0 : reader.advance(windowRows);
-        rowsReadOfSplit += size;
+        int size = abandoned ? 0 : advance();
         if (size == 0) {
             return coalescer.isEmpty() ? null : coalescer.take();
         }
-        rowsRead += size;
         window.begin(size);
         filters.apply(window);
         if (window.size() == 0) {
@@ -176,16 +176,30 @@ public final class ScanReader implements Source.Reader {
         filters.close(context.profile());
     }
 
+    /** Moves the window to the next rows that the page index has not ruled out. */
+    private int advance() {
+        long skipped = pages.nextWanted(rowsReadOfSplit) - rowsReadOfSplit;
+        skip(skipped);
+        int size = reader.advance((int) Math.min(windowRows, pages.endOfWanted() - rowsReadOfSplit - skipped));
+        rowsReadOfSplit += skipped + size;
+        rowsRead += skipped + size;
+        return size;
+    }
+
     private void reattach() {
         reader.open(requireNonNull(split));
-        for (long left = rowsReadOfSplit; left > 0; ) {
+        skip(rowsReadOfSplit);
+        detached = false;
+    }
+
+    private void skip(long rows) {
+        for (long left = rows; left > 0; ) {
             context.scheduler().check();
             int skipped = reader.advance((int) Math.min(windowRows, left));
             if (skipped == 0) {
-                throw new IllegalStateException("A split has fewer rows than were read from it");
+                throw new IllegalStateException("A split has fewer rows than were counted in it");
             }
             left -= skipped;
         }
-        detached = false;
     }
 }

@@ -55,7 +55,7 @@ final class SplitPruner {
 
     /** As {@link #skipsByBound}, for a split that has been started and so is not counted. */
     boolean isPastBound(Split split) {
-        return rejecting(split, bounds) != null;
+        return rejecting(rangesOf(split), bounds) != null;
     }
 
     /** Whether the runtime filters may pass a row whose value of one field is in this range. */
@@ -79,7 +79,7 @@ final class SplitPruner {
     }
 
     private boolean skips(Split split, Map<RuntimeFilter, ? extends FilterValues> filters) {
-        RuntimeFilter filter = rejecting(split, filters);
+        RuntimeFilter filter = rejecting(rangesOf(split), filters);
         if (filter != null) {
             context.profile().add(filter, new FilterProfile("", 1, 0, 0, 0));
             context.profile().add(Counter.SPLITS_SKIPPED, 1);
@@ -87,9 +87,10 @@ final class SplitPruner {
         return filter != null;
     }
 
-    private @Nullable RuntimeFilter rejecting(Split split, Map<RuntimeFilter, ? extends FilterValues> filters) {
+    /** The first of the filters that no row within the ranges can pass. */
+    @Nullable RuntimeFilter rejecting(Function<Column, ValueRange> ranges, Map<RuntimeFilter, ? extends FilterValues> filters) {
         for (Map.Entry<RuntimeFilter, ? extends FilterValues> filter : filters.entrySet()) {
-            if (!filter.getValue().mayPass(keyRanges(filter.getKey(), rangesOf(split)))) {
+            if (!filter.getValue().mayPass(keyRanges(filter.getKey(), ranges))) {
                 return filter.getKey();
             }
         }

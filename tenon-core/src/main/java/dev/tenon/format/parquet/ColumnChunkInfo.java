@@ -20,24 +20,26 @@ record ColumnChunkInfo(
         long plainBytes,
         CompressionCodec codec,
         ValueRange range,
+        @Nullable IndexLocation index,
         @Nullable PageDirectory pages) implements Serializable {
     /** Stands in for the chunks of a column that cannot be read. */
     static final ColumnChunkInfo ABSENT =
-            new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null);
+            new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null, null);
 
-    private static final int OBJECT_BYTES = 56;
+    private static final int OBJECT_BYTES = 64;
 
     static long retainedBytes(List<ColumnChunkInfo> chunks) {
         long bytes = 0;
         for (ColumnChunkInfo chunk : chunks) {
             bytes += OBJECT_BYTES
                     + HeapSize.ofRange(chunk.range)
+                    + (chunk.index == null ? 0 : IndexLocation.OBJECT_BYTES)
                     + (chunk.pages == null ? 0 : chunk.pages.retainedBytes());
         }
         return bytes;
     }
 
     ColumnChunkInfo with(PageDirectory directory) {
-        return new ColumnChunkInfo(start, end, plainBytes, codec, range, directory);
+        return new ColumnChunkInfo(start, end, plainBytes, codec, range, index, directory);
     }
 }

@@ -23,9 +23,6 @@ import org.jspecify.annotations.Nullable;
  * Reads and decompresses the pages of one file. The columns of a reader share it, and its buffer for compressed bytes.
  */
 final class PageFetcher implements AutoCloseable {
-    /** Enough for a page header, unless it has statistics of long strings. */
-    private static final int HEADER_READ_BYTES = 512;
-
     private static final int CHECKSUM_READ_BYTES = 256 << 10;
 
     private final FileRef file;
@@ -47,16 +44,10 @@ final class PageFetcher implements AutoCloseable {
 
     Page pageAt(ColumnChunkInfo chunk, long position) {
         MalformedException.check(position < chunk.end(), "it has fewer values than its row group has rows");
-        int limit = (int) Math.min(Integer.MAX_VALUE, chunk.end() - position);
-        InputStream rest = input().stream(position, position + limit);
-        BufferedInputStream buffered = new BufferedInputStream(rest, HEADER_READ_BYTES);
-        PageHeader header = Thrift.read(new PageHeader(), buffered, limit, "a page header");
-        Page page;
-        try {
-            page = new Page(header, position + limit - buffered.available());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Thrift.Read<PageHeader> read =
+                Thrift.readAt(new PageHeader(), input(), position, chunk.end() - position, "a page header");
+        PageHeader header = read.structure();
+        Page page = new Page(header, read.end());
         int size = header.getUncompressed_page_size();
         MalformedException.check(
                 header.getCompressed_page_size() >= 0

@@ -74,6 +74,7 @@ record ParquetSchema(List<ParquetColumn> columns, BitSet typeOrder) implements S
                 metadata.getCodec(),
                 ChunkStatistics.range(
                         column, metadata.getStatistics(), group.getNum_rows(), typeOrder.get(column.leaf())),
+                IndexLocation.of(chunk, typeOrder.get(column.leaf())),
                 null);
     }
 }

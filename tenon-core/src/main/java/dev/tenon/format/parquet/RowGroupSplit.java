@@ -1,5 +1,7 @@
 package dev.tenon.format.parquet;
 
+import org.jspecify.annotations.Nullable;
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.io.FileRef;
 import dev.tenon.type.ValueRange;
@@ -28,6 +30,12 @@ interface RowGroupSplit extends Split {
         @Override
         public long rowCount() {
             return entry.rowCount();
+        }
+
+        @Override
+        public @Nullable SkippingIndex index(int field) {
+            IndexLocation location = chunks().get(field).index();
+            return location == null ? null : new ChunkIndex(file, schema.columns().get(field), rowCount(), location);
         }
 
         @Override
