@@ -28,6 +28,8 @@ final class EstimateCheck {
     private static final int OVERESTIMATE_FACTOR = 8;
     /** Collecting and indexing a row takes about as long as scanning this many. */
     private static final int ROWS_PER_BUILD_ROW = 8;
+    /** Another plan must still read the keys of a table, and can spare only what its runtime filters reject. */
+    private static final double SPARED_SHARE_OF_SCAN = 0.25;
     /** A lookup in an index takes about as long as scanning this many rows. */
     private static final int ROWS_PER_LOOKUP = 64;
     /** A smaller input is simply finished: that takes a few milliseconds, and gives its exact count. */
@@ -130,11 +132,11 @@ final class EstimateCheck {
     /** In scanned rows, if a join's rows are {@code growth} times their estimate. */
     private static double workOf(PhysicalPlan node, double growth) {
         if (!(node instanceof PhysicalJoin join)) {
-            return scannedRows(node);
+            return SPARED_SHARE_OF_SCAN * scannedRows(node);
         }
         return join.search().lookup() == null
                 ? growth * join.rows()
-                : growth * (join.rows() + ROWS_PER_LOOKUP * join.probe().rows()) - scannedRows(lookedUp(join.build()));
+                : growth * (join.rows() + ROWS_PER_LOOKUP * join.probe().rows()) - workOf(lookedUp(join.build()), 1);
     }
 
     private static boolean contains(PhysicalPlan tree, PhysicalPlan node) {

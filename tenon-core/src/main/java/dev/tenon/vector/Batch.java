@@ -41,7 +41,9 @@ public final class Batch {
 
     public static Batch of(int size, List<Vector> columns) {
         Slot[] slots = new Slot[columns.size()];
-        Arrays.setAll(slots, index -> new Slot(columns.get(index), null));
+        for (int index = 0; index < slots.length; index++) {
+            slots[index] = new Slot(columns.get(index), null);
+        }
         return new Batch(size, slots);
     }
 
@@ -75,7 +77,9 @@ public final class Batch {
 
     public List<Vector> columns() {
         Vector[] vectors = new Vector[slots.length];
-        Arrays.setAll(vectors, this::column);
+        for (int index = 0; index < slots.length; index++) {
+            vectors[index] = column(index);
+        }
         return Arrays.asList(vectors);
     }
 
@@ -113,7 +117,9 @@ public final class Batch {
     /** The given columns, in the given order. */
     public Batch project(int[] indexes) {
         Slot[] projected = new Slot[indexes.length];
-        Arrays.setAll(projected, index -> slots[indexes[index]]);
+        for (int index = 0; index < indexes.length; index++) {
+            projected[index] = slots[indexes[index]];
+        }
         return new Batch(size, projected);
     }
 

@@ -256,11 +256,12 @@ public final class FromBinder {
 
     /** The default alias of a file is its name up to the first dot: {@code orders} for {@code data/orders.csv.gz}. */
     private static String stem(String path) {
-        return Stream.of(path.split("[/\\\\]", -1))
-                .map(segment -> segment.split("\\.", 2)[0])
-                .filter(segment -> !segment.isEmpty() && !segment.contains("*"))
-                .reduce((earlier, later) -> later)
-                .orElse(path);
+        String stem = path;
+        for (String segment : path.replace('\\', '/').split("/", -1)) {
+            String name = segment.split("\\.", 2)[0];
+            stem = name.isEmpty() || name.contains("*") ? stem : name;
+        }
+        return stem;
     }
 
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {

@@ -37,9 +37,6 @@ final class PagePruner {
     /** One absent value in a hundred passes a usual Bloom filter, so with many more than this nearly every split would. */
     static final int MAX_PROBED_VALUES = 32;
 
-    /** After this many splits in which a column's index ruled nothing out, it is read only for one split in as many. */
-    private static final int MAX_FRUITLESS_SPLITS = 8;
-
     private final PhysicalScan scan;
     private final Map<RuntimeFilter, ? extends FilterValues> runtimeFilters;
     private final SplitPruner splits;
@@ -58,8 +55,9 @@ final class PagePruner {
             this.column = column;
         }
 
+        /** An index that rules nothing out is read with exponential backoff. */
         boolean isWorthReading() {
-            return ++fruitlessSplits <= MAX_FRUITLESS_SPLITS || fruitlessSplits % MAX_FRUITLESS_SPLITS == 0;
+            return Integer.bitCount(++fruitlessSplits) == 1;
         }
     }
 

@@ -42,23 +42,26 @@ final class Decompression {
                 };
     }
 
-    /** Fills exactly {@code target[offset .. offset + size)} from {@code source[0 .. length)}. Both have slack. */
-    void decompress(CompressionCodec codec, byte[] source, int length, byte[] target, int offset, int size) {
+    /** Fills exactly {@code target[offset .. offset + size)} from the rest of {@code stored}. Both have slack. */
+    void decompress(CompressionCodec codec, Cursor stored, byte[] target, int offset, int size) {
+        byte[] source = stored.data();
+        int start = stored.position();
+        int length = stored.remaining();
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY -> SnappyDecoder.decompress(source, length, target, offset, size);
-                case ZSTD -> zstandard().decompress(source, 0, length, target, offset, size);
+                case SNAPPY -> SnappyDecoder.decompress(source, start, start + length, target, offset, size);
+                case ZSTD -> zstandard().decompress(source, start, length, target, offset, size);
                 case GZIP ->
                     drain(
-                            new GZIPInputStream(new ByteArrayInputStream(source, 0, length), length),
+                            new GZIPInputStream(new ByteArrayInputStream(source, start, length), length),
                             target,
                             offset,
                             size);
                 case BROTLI ->
-                    drain(new BrotliInputStream(new ByteArrayInputStream(source, 0, length)), target, offset, size);
-                case LZ4 -> hadoopLz4(source, length, target, offset, size);
-                case LZ4_RAW -> new Lz4Decompressor().decompress(source, 0, length, target, offset, size);
+                    drain(new BrotliInputStream(new ByteArrayInputStream(source, start, length)), target, offset, size);
+                case LZ4 -> hadoopLz4(source, start, length, target, offset, size);
+                case LZ4_RAW -> new Lz4Decompressor().decompress(source, start, length, target, offset, size);
                 default -> throw new MalformedException("no decompressor");
             };
         } catch (IOException | RuntimeException e) {
@@ -103,9 +106,9 @@ final class Decompression {
     }
 
     /** Under this name most writers frame their blocks as Hadoop does, and some write one bare block. */
-    private static int hadoopLz4(byte[] source, int length, byte[] target, int offset, int size) {
+    private static int hadoopLz4(byte[] source, int start, int length, byte[] target, int offset, int size) {
         Decompressor blocks = new Lz4Decompressor();
-        ByteBuffer frames = ByteBuffer.wrap(source, 0, length);
+        ByteBuffer frames = ByteBuffer.wrap(source, start, length);
         int written = 0;
         while (frames.remaining() >= HADOOP_HEADER_BYTES) {
             int expanded = frames.getInt();
@@ -116,6 +119,6 @@ final class Decompression {
             written += blocks.decompress(source, frames.position(), compressed, target, offset + written, expanded);
             frames.position(frames.position() + compressed);
         }
-        return written == size ? written : blocks.decompress(source, 0, length, target, offset, size);
+        return written == size ? written : blocks.decompress(source, start, length, target, offset, size);
     }
 }

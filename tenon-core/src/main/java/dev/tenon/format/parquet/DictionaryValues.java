@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Rows;
@@ -31,7 +32,21 @@ record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements Pag
     public Vector spread(int first, int length, int[] places, int count, Scratch scratch) {
         int[] ids = scratch.ints(length);
         decoder.range(first, length, ids);
-        return lookUp(Rows.gather(ids, places, count, scratch), count, scratch);
+        if (!(dictionary instanceof LongVector numbers)) {
+            return lookUp(Rows.gather(ids, places, count, scratch), count, scratch);
+        }
+        try {
+            return new LongVector(count, lookUpAt(numbers.values(), ids, places, count, scratch.longs(count)), null);
+        } catch (IndexOutOfBoundsException e) {
+            throw new MalformedException(UNKNOWN_ID, e);
+        }
+    }
+
+    private static long[] lookUpAt(long[] entries, int[] ids, int[] places, int count, long[] values) {
+        for (int i = 0; i < count; i++) {
+            values[i] = entries[ids[places[i]]];
+        }
+        return values;
     }
 
     private Vector lookUp(int[] ids, int count, Scratch scratch) {

@@ -55,6 +55,9 @@ final class HybridDecoder {
                 Arrays.fill(values, done, done + length, repeatedValue);
             }
             done += length;
+            if (done < count && width <= Short.SIZE) {
+                done = decodeShortRuns(values, done, count);
+            }
         }
     }
 
@@ -139,6 +142,47 @@ final class HybridDecoder {
         }
         page.take(position - start);
         runEnd = number - left;
+    }
+
+    /**
+     * Decodes the next runs with a header of one byte into {@code values[from .. to)}, as long as they fit, and returns where it
+     * stopped. A repeated value is written in whole blocks, which costs less than a branch on the exact length.
+     */
+    private int decodeShortRuns(int[] values, int from, int to) {
+        byte[] bytes = data;
+        int start = page.position();
+        int limit = start + page.remaining();
+        int valueBytes = (width + 7) / Byte.SIZE;
+        int position = start;
+        int next = from;
+        while (position < limit && bytes[position] >= 0) {
+            int count = bytes[position] >> 1;
+            boolean isPacked = (bytes[position] & 1) != 0;
+            int end = position + 1 + (isPacked ? count * width : valueBytes);
+            int length = isPacked ? count * GROUP : count;
+            if (end > limit || length + 2 * GROUP > to - next) {
+                break;
+            } else if (isPacked) {
+                unpackGroups(position + 1, values, next, count);
+            } else {
+                repeat(Bytes.getInt(bytes, position + 1) & mask, values, next, count);
+            }
+            next += length;
+            position = end;
+        }
+        page.take(position - start);
+        runEnd += next - from;
+        return next;
+    }
+
+    private static void repeat(int value, int[] values, int from, int count) {
+        int next = from;
+        do {
+            for (int i = 0; i < 2 * GROUP; i++) {
+                values[next + i] = value;
+            }
+            next += 2 * GROUP;
+        } while (next < from + count);
     }
 
     private int packedValue(int index) {

@@ -23,16 +23,16 @@ import org.jspecify.annotations.Nullable;
  * Reads and decompresses the pages of one file. The columns of a reader share it, and its buffer for compressed bytes.
  */
 final class PageFetcher implements AutoCloseable {
+    /** A chunk of up to this size is read at once, which spares a call to the system for each header and page. */
+    private static final int MAX_READ_AHEAD_BYTES = 512 << 10;
+
     private static final int CHECKSUM_READ_BYTES = 256 << 10;
 
-    private final FileRef file;
-    private final ReservedBuffer compressed;
+    private final ReadAheadFile input;
     private final Decompression decompression = new Decompression();
-    private @Nullable InputFile input;
 
     PageFetcher(FileRef file, Reservation memory) {
-        this.file = file;
-        this.compressed = new ReservedBuffer(memory);
+        this.input = new ReadAheadFile(file, memory);
     }
 
     /** A page whose header has been read, and whose other bytes start at {@code offset}. */
@@ -44,8 +44,11 @@ final class PageFetcher implements AutoCloseable {
 
     Page pageAt(ColumnChunkInfo chunk, long position) {
         MalformedException.check(position < chunk.end(), "it has fewer values than its row group has rows");
+        if (position == chunk.start() && chunk.end() - position <= MAX_READ_AHEAD_BYTES) {
+            input.buffered(position, (int) (chunk.end() - position));
+        }
         Thrift.Read<PageHeader> read =
-                Thrift.readAt(new PageHeader(), input(), position, chunk.end() - position, "a page header");
+                Thrift.readAt(new PageHeader(), input, position, chunk.end() - position, "a page header");
         PageHeader header = read.structure();
         Page page = new Page(header, read.end());
         int size = header.getUncompressed_page_size();
@@ -65,16 +68,14 @@ final class PageFetcher implements AutoCloseable {
         int stored = header.getCompressed_page_size();
         int plainBytes = plainBytes(chunk, header);
         byte[] bytes = target.atLeast(size);
-        input().read(page.offset(), bytes, 0, plainBytes);
+        input.read(page.offset(), bytes, 0, plainBytes);
         CRC32 checksum = new CRC32();
         checksum.update(bytes, 0, header.isSetCrc() ? plainBytes : 0);
         if (plainBytes < stored) {
-            int length = stored - plainBytes;
-            byte[] source = compressed.atLeast(length);
-            input().read(page.offset() + plainBytes, source, 0, length);
-            checksum.update(source, 0, header.isSetCrc() ? length : 0);
+            Cursor source = input.buffered(page.offset() + plainBytes, stored - plainBytes);
+            checksum.update(source.data(), source.position(), header.isSetCrc() ? source.remaining() : 0);
             if (plainBytes < size) {
-                decompression.decompress(chunk.codec(), source, length, bytes, plainBytes, size - plainBytes);
+                decompression.decompress(chunk.codec(), source, bytes, plainBytes, size - plainBytes);
             }
         }
         MalformedException.check(plainBytes < stored || plainBytes == size, "a page has no values");
@@ -86,10 +87,10 @@ final class PageFetcher implements AutoCloseable {
     /** The page's decompressed bytes as a stream, for a page that is too large to {@link #load}. */
     PageStream stream(ColumnChunkInfo chunk, Page page) {
         long compressedStart = page.offset() + plainBytes(chunk, page.header());
-        InputStream bytes = input().stream(page.offset(), compressedStart);
+        InputStream bytes = input.stream(page.offset(), compressedStart);
         if (compressedStart < page.end()) {
             bytes = new SequenceInputStream(
-                    bytes, Decompression.stream(chunk.codec(), input().stream(compressedStart, page.end())));
+                    bytes, Decompression.stream(chunk.codec(), input.stream(compressedStart, page.end())));
         }
         return new PageStream(bytes, page.header().getUncompressed_page_size());
     }
@@ -98,11 +99,10 @@ final class PageFetcher implements AutoCloseable {
     void verify(Page page) {
         if (page.header().isSetCrc()) {
             CRC32 checksum = new CRC32();
-            byte[] block = compressed.atLeast(CHECKSUM_READ_BYTES);
             for (long position = page.offset(); position < page.end(); position += CHECKSUM_READ_BYTES) {
                 int length = (int) Math.min(CHECKSUM_READ_BYTES, page.end() - position);
-                input().read(position, block, 0, length);
-                checksum.update(block, 0, length);
+                Cursor block = input.buffered(position, length);
+                checksum.update(block.data(), block.position(), length);
             }
             MalformedException.check(page.header().getCrc() == (int) checksum.getValue(), "a page fails its checksum");
         }
@@ -115,28 +115,27 @@ final class PageFetcher implements AutoCloseable {
     Loaded loadKnown(ColumnChunkInfo chunk, long start, long end, int checksum, ReservedBuffer target) {
         int length = (int) (end - start);
         boolean plain = chunk.codec() == CompressionCodec.UNCOMPRESSED;
-        byte[] stored = (plain ? target : compressed).atLeast(length);
-        input().read(start, stored, 0, length);
-        MalformedException.check(PageDirectory.checksum(stored, 0, length) == checksum, "a page fails its checksum");
-        PageHeader header = ownHeader(new Cursor(stored, 0, length));
-        int bodyLength = header.getCompressed_page_size();
+        Cursor stored = plain ? new Cursor(target.atLeast(length), 0, length) : input.buffered(start, length);
         if (plain) {
-            return new Loaded(header, new Cursor(stored, length - bodyLength, length));
+            input.read(start, stored.data(), 0, length);
+        }
+        int first = stored.position();
+        MalformedException.check(
+                PageDirectory.checksum(stored.data(), first, first + length) == checksum, "a page fails its checksum");
+        PageHeader header = ownHeader(stored);
+        Cursor body = new Cursor(stored.data(), first + length - header.getCompressed_page_size(), first + length);
+        if (plain) {
+            return new Loaded(header, body);
         }
         int size = header.getUncompressed_page_size();
         byte[] bytes = target.atLeast(size);
-        System.arraycopy(stored, length - bodyLength, stored, 0, bodyLength);
-        decompression.decompress(chunk.codec(), stored, bodyLength, bytes, 0, size);
+        decompression.decompress(chunk.codec(), body, bytes, 0, size);
         return new Loaded(header, new Cursor(bytes, 0, size));
     }
 
     @Override
     public void close() {
-        compressed.close();
-        if (input != null) {
-            input.close();
-            input = null;
-        }
+        input.close();
     }
 
     /** Reads a header as {@link ChunkEncoder} writes it, in a tenth of Thrift's time. Each field is a byte that names it, and a number. */
@@ -175,12 +174,5 @@ final class PageFetcher implements AutoCloseable {
         return page.isIs_compressed()
                 ? page.getRepetition_levels_byte_length() + page.getDefinition_levels_byte_length()
                 : header.getUncompressed_page_size();
-    }
-
-    private InputFile input() {
-        if (input == null) {
-            input = file.open();
-        }
-        return input;
     }
 }

@@ -45,11 +45,11 @@ final class SnappyDecoder {
     private int read;
     private int written;
 
-    private SnappyDecoder(byte[] source, int length, byte[] target, int offset, int size) {
-        Cursor header = new Cursor(source, 0, length);
+    private SnappyDecoder(byte[] source, int start, int end, byte[] target, int offset, int size) {
+        Cursor header = new Cursor(source, start, end);
         MalformedException.check(header.readVarint() == size, "the length is wrong");
         this.source = source;
-        this.sourceEnd = length;
+        this.sourceEnd = end;
         this.target = target;
         this.targetStart = offset;
         this.targetEnd = offset + size;
@@ -57,11 +57,11 @@ final class SnappyDecoder {
         this.written = offset;
     }
 
-    /** Returns how many bytes {@code source[0 .. length)} makes, which is {@code size} unless it is damaged. */
-    static int decompress(byte[] source, int length, byte[] target, int offset, int size) {
-        SnappyDecoder decoder = new SnappyDecoder(source, length, target, offset, size);
-        while (decoder.read < length) {
-            decoder.shortElements(Math.min(length - Long.BYTES, decoder.read + BYTES_PER_CALL));
+    /** Returns how many bytes {@code source[start .. end)} makes, which is {@code size} unless it is damaged. */
+    static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size) {
+        SnappyDecoder decoder = new SnappyDecoder(source, start, end, target, offset, size);
+        while (decoder.read < end) {
+            decoder.shortElements(Math.min(end - Long.BYTES, decoder.read + BYTES_PER_CALL));
             decoder.anyElement();
         }
         return decoder.written - offset;
