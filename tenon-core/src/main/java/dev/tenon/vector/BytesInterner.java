@@ -22,6 +22,9 @@ public final class BytesInterner implements Serializable {
     /** Allocating cache slots for this many dictionary entries costs about as much as one lookup. */
     private static final int ENTRIES_PER_ROW = 32;
 
+    /** A larger table is not likely to be in a core's own cache. */
+    private static final int MAX_CACHED_SLOTS = 1 << 15;
+
     private long[] slots = new long[INITIAL_SLOTS];
     private byte[] data = new byte[INITIAL_SLOTS];
     private int[] starts = new int[INITIAL_SLOTS];
@@ -35,6 +38,9 @@ public final class BytesInterner implements Serializable {
 
     /** The rows seen so far that use {@link #lastDictionary}. */
     private long rowsSeen;
+    /** Only keeps the compiler from dropping the loads of {@link #prefetch}. */
+    @SuppressWarnings("unused")
+    private long prefetched;
 
     public int size() {
         return size;
@@ -51,7 +57,10 @@ public final class BytesInterner implements Serializable {
     }
 
     public int intern(byte[] bytes, int start, int end) {
-        int hash = (int) Hashing.bytes(bytes, start, end);
+        return intern((int) Hashing.bytes(bytes, start, end), bytes, start, end);
+    }
+
+    private int intern(int hash, byte[] bytes, int start, int end) {
         int slot = slotOf(hash, bytes, start, end);
         return slots[slot] != 0 ? (int) slots[slot] - 1 : add(slot, hash, bytes, start, end);
     }
@@ -77,9 +86,26 @@ public final class BytesInterner implements Serializable {
     }
 
     private void internPlain(BytesVector strings, int[] numbers) {
+        byte[] bytes = strings.data();
         for (int row = 0; row < strings.size(); row++) {
-            numbers[row] = intern(strings.data(), strings.starts()[row], strings.ends()[row]);
+            numbers[row] = (int) Hashing.bytes(bytes, strings.starts()[row], strings.ends()[row]);
         }
+        if (slots.length > MAX_CACHED_SLOTS) {
+            prefetch(numbers, strings.size());
+        }
+        for (int row = 0; row < strings.size(); row++) {
+            numbers[row] = intern(numbers[row], bytes, strings.starts()[row], strings.ends()[row]);
+        }
+    }
+
+    /** Loads the slots of these hashes in a loop without branches, whose cache misses overlap. Java has no instruction for it. */
+    private void prefetch(int[] hashes, int count) {
+        long[] table = slots;
+        long sum = 0;
+        for (int row = 0; row < count; row++) {
+            sum += table[hashes[row] & (table.length - 1)];
+        }
+        prefetched = sum;
     }
 
     private void internCoded(DictionaryVector coded, int[] numbers) {

@@ -161,10 +161,10 @@ public final class HashAggregation implements Sink, Source {
         return perfectHash;
     }
 
-    private synchronized Partitioned partitionedFor(GroupTable first) {
+    private synchronized Partitioned partitionedFor(GroupTable first, int count) {
         if (partitioned == null) {
             KeyBundle bundle = KeyBundle.forKeys(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP));
-            partitioned = new Partitioned(bundle, newPartitioner(bundle.packedTypes(), 0, partitionCount));
+            partitioned = new Partitioned(bundle, newPartitioner(bundle.packedTypes(), 0, count));
         }
         return partitioned;
     }
@@ -230,7 +230,7 @@ public final class HashAggregation implements Sink, Source {
             boolean useless = (full || (expectsNoRepeats && rowsInTable >= TRIAL_ROWS))
                     && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
             if ((full || useless) && !keyTypes.isEmpty()) {
-                scatter(table, partitionedFor(table), scratch);
+                scatter(table, partitionedFor(table, partitionCount), scratch);
                 table = new GroupTable(keyTypes, aggregateLayout, useless ? 0 : table.size() / 2, tableBytes);
                 rowsToSkip = useless ? BACKOFF_FACTOR * rowsInTable : 0;
                 rowsInTable = 0;
@@ -245,7 +245,9 @@ public final class HashAggregation implements Sink, Source {
             }
             int groups = table.size();
             if (groups >= FEW_GROUPS) {
-                scatter(table, partitionedFor(table), scratch);
+                // If no table has been flushed, the groups are about counted, and each partition has a fixed cost.
+                int count = context.scheduler().threads() * Math.max(2, groups / FEW_GROUPS);
+                scatter(table, partitionedFor(table, Math.min(partitionCount, count)), scratch);
             } else if (groups > 0) {
                 store.addCopy(table.read(Rows.ascending(groups), groups, scratch), unpartitioned::add);
             }
@@ -255,7 +257,7 @@ public final class HashAggregation implements Sink, Source {
         }
 
         private void passThrough(Batch keys, Batch states) {
-            Partitioned target = partitionedFor(table);
+            Partitioned target = partitionedFor(table, partitionCount);
             if (ungrouped == null) {
                 ungrouped = target.rows().newWriter();
             }

@@ -18,10 +18,13 @@ final class BatchCoalescer {
     private final int batchSize;
     private List<VectorBuilder> builders = List.of();
     private int rows;
+    /** Room for one small batch at first, as most scans that coalesce find only a few rows; then for a full one. */
+    private int capacity;
 
     BatchCoalescer(List<Type> types, int batchSize) {
         this.types = types;
         this.batchSize = batchSize;
+        this.capacity = batchSize / MIN_SHARE_DIVISOR;
     }
 
     boolean isEmpty() {
@@ -36,7 +39,7 @@ final class BatchCoalescer {
     boolean add(Batch batch) {
         if (rows == 0) {
             builders = types.stream()
-                    .map(type -> VectorBuilder.of(type, batchSize / MIN_SHARE_DIVISOR))
+                    .map(type -> VectorBuilder.of(type, capacity))
                     .toList();
         }
         for (int column = 0; column < builders.size(); column++) {
@@ -50,6 +53,7 @@ final class BatchCoalescer {
     Batch take() {
         Batch coalesced =
                 Batch.of(rows, builders.stream().map(VectorBuilder::build).toList());
+        capacity = rows > batchSize / 2 ? batchSize / 2 + batchSize / MIN_SHARE_DIVISOR : capacity;
         rows = 0;
         builders = List.of();
         return coalesced;

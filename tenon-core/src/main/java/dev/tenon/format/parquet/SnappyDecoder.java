@@ -25,6 +25,10 @@ final class SnappyDecoder {
     /** With its tag and a copy's three bytes, a literal this long fills one word. */
     private static final int MAX_LITERAL_BEFORE_COPY = 4;
 
+    /** From its lowest byte up: the tag of a literal of one byte, that byte, and a copy of 7 bytes from 8 before. */
+    private static final int NEW_LOW_BYTE = 0x080D_0000;
+    /** A carry into the second byte of ascending numbers takes fewer elements than this. */
+    private static final int MAX_OTHER_ELEMENTS = 6;
     /** The main loop returns this often, so that the compiler sees a hot method and not one endless loop. */
     private static final int BYTES_PER_CALL = 4096;
 
@@ -61,10 +65,46 @@ final class SnappyDecoder {
     static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size) {
         SnappyDecoder decoder = new SnappyDecoder(source, start, end, target, offset, size);
         while (decoder.read < end) {
-            decoder.shortElements(Math.min(end - Long.BYTES, decoder.read + BYTES_PER_CALL));
-            decoder.anyElement();
+            int limit = Math.min(end - Long.BYTES, decoder.read + BYTES_PER_CALL);
+            decoder.ascendingNumbers(limit);
+            do {
+                decoder.shortElements(limit);
+                decoder.anyElement();
+            } while (decoder.read < limit);
         }
         return decoder.written - offset;
+    }
+
+    /** Decodes up to {@code limit}, or for as long as the elements are mostly those of {@link #lowBytes}. */
+    private void ascendingNumbers(int limit) {
+        for (int others = 0; read < limit && others < MAX_OTHER_ELEMENTS; others++) {
+            others = lowBytes(limit) ? 0 : others;
+            anyElement();
+        }
+    }
+
+    /**
+     * Decodes the 64-bit numbers that differ from the one before in their lowest byte alone, as serial keys do, and returns whether
+     * there was one. All have the same length, so no step waits for the one before to learn where its input starts.
+     */
+    private boolean lowBytes(int limit) {
+        byte[] from = source;
+        byte[] to = target;
+        int in = read;
+        int out = written;
+        int count = out - targetStart < Long.BYTES ? 0 : Math.min((limit - in) / Integer.BYTES, (targetEnd - out) / Long.BYTES);
+        long high = count > 0 ? Bytes.getLong(to, out - Long.BYTES) & ~0xFFL : 0;
+        int done = 0;
+        for (; done < count; done++) {
+            int elements = Bytes.getInt(from, in + done * Integer.BYTES);
+            if ((elements & ~0xFF00) != NEW_LOW_BYTE) {
+                break;
+            }
+            Bytes.putLong(to, out + done * Long.BYTES, high | ((elements >>> Byte.SIZE) & 0xFF));
+        }
+        read = in + done * Integer.BYTES;
+        written = out + done * Long.BYTES;
+        return done > 0;
     }
 
     /**
