@@ -16,12 +16,16 @@ public final class Expressions {
 
     /** The columns read, in order of first use. */
     public static Set<Column> columnsOf(Expression expression) {
-        return columnsOf(List.of(expression));
+        Set<Column> columns = new LinkedHashSet<>();
+        collectColumns(expression, columns);
+        return columns;
     }
 
     public static Set<Column> columnsOf(Collection<? extends Expression> expressions) {
         Set<Column> columns = new LinkedHashSet<>();
-        expressions.forEach(expression -> collectColumns(expression, columns));
+        for (Expression expression : expressions) {
+            collectColumns(expression, columns);
+        }
         return columns;
     }
 
@@ -92,45 +96,42 @@ public final class Expressions {
 
     /** The operands of nested ANDs, in order. Empty for TRUE. */
     public static List<Expression> conjuncts(Expression condition) {
-        if (condition instanceof And and) {
-            return and.children().stream()
-                    .flatMap(operand -> conjuncts(operand).stream())
-                    .toList();
-        }
-        return condition.equals(Literal.TRUE) ? List.of() : List.of(condition);
+        return operands(And.class, Literal.TRUE, List.of(condition));
     }
 
     /** The operands of nested ORs, in order. Empty for FALSE. */
     public static List<Expression> disjuncts(Expression condition) {
-        if (condition instanceof Or or) {
-            return or.children().stream()
-                    .flatMap(operand -> disjuncts(operand).stream())
-                    .toList();
-        }
-        return condition.equals(Literal.FALSE) ? List.of() : List.of(condition);
+        return operands(Or.class, Literal.FALSE, List.of(condition));
     }
 
     public static Expression and(Collection<? extends Expression> conditions) {
-        List<Expression> operands = conditions.stream()
-                .flatMap(condition -> conjuncts(condition).stream())
-                .toList();
-        return operands.size() > 1
-                ? new And(operands)
-                : operands.stream().findFirst().orElse(Literal.TRUE);
+        List<Expression> operands = operands(And.class, Literal.TRUE, conditions);
+        return operands.size() > 1 ? new And(operands) : operands.isEmpty() ? Literal.TRUE : operands.get(0);
     }
 
     public static Expression or(Collection<? extends Expression> conditions) {
-        List<Expression> operands = conditions.stream()
-                .flatMap(condition -> disjuncts(condition).stream())
-                .toList();
-        return operands.size() > 1
-                ? new Or(operands)
-                : operands.stream().findFirst().orElse(Literal.FALSE);
+        List<Expression> operands = operands(Or.class, Literal.FALSE, conditions);
+        return operands.size() > 1 ? new Or(operands) : operands.isEmpty() ? Literal.FALSE : operands.get(0);
+    }
+
+    /** The conditions, with nested ones of this connective flattened and its neutral element left out. */
+    private static List<Expression> operands(
+            Class<? extends Expression> connective, Literal neutral, Collection<? extends Expression> conditions) {
+        List<Expression> operands = new ArrayList<>(conditions.size());
+        for (Expression condition : conditions) {
+            if (connective.isInstance(condition)) {
+                operands.addAll(operands(connective, neutral, condition.children()));
+            } else if (!condition.equals(neutral)) {
+                operands.add(condition);
+            }
+        }
+        return List.copyOf(operands);
     }
 
     private static void collectColumns(Expression expression, Set<Column> columns) {
         if (expression instanceof Column column) {
             columns.add(column);
+            return;
         }
         for (Expression child : expression.children()) {
             collectColumns(child, columns);

@@ -16,7 +16,9 @@ public final class Lists {
 
     public static <A, B> List<B> map(Collection<? extends A> items, Function<? super A, ? extends B> function) {
         List<B> mapped = new ArrayList<>(items.size());
-        items.forEach(item -> mapped.add(function.apply(item)));
+        for (A item : items) {
+            mapped.add(function.apply(item));
+        }
         return List.copyOf(mapped);
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.type;
 
+import org.jspecify.annotations.Nullable;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.io.Serializable;
@@ -44,6 +45,17 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
                             .formatted(precision, scale, MAX_PRECISION));
         }
         return new Type(TypeKind.DECIMAL, precision, scale);
+    }
+
+    /** Written out, as binding compares types all the time, and a record's own methods are slow until they are optimized. */
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Type type && kind == type.kind && precision == type.precision && scale == type.scale;
+    }
+
+    @Override
+    public int hashCode() {
+        return (kind.ordinal() * (MAX_PRECISION + 1) + precision) * (MAX_PRECISION + 1) + scale;
     }
 
     public Storage storage() {

@@ -14,12 +14,14 @@ import java.util.stream.IntStream;
 public record SampledColumn(Vector values, int stride) {
     /** The values of those of the given sampled rows that this column has. */
     public Vector valuesAt(BitSet sampledRows) {
-        int[] rows = sampledRows.stream()
-                .filter(row -> row % stride == 0)
-                .map(row -> row / stride)
-                .filter(row -> row < values.size())
-                .toArray();
-        return values.gather(rows, rows.length, Scratch.HEAP);
+        int[] rows = new int[sampledRows.cardinality()];
+        int count = 0;
+        for (int row = sampledRows.nextSetBit(0); row >= 0; row = sampledRows.nextSetBit(row + 1)) {
+            if (row % stride == 0 && row / stride < values.size()) {
+                rows[count++] = row / stride;
+            }
+        }
+        return values.gather(rows, count, Scratch.HEAP);
     }
 
     /** The first {@code count} values at a stride that is a multiple of this column's. */
