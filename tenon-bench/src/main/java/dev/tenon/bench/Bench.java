@@ -131,7 +131,10 @@ public final class Bench implements Callable<Integer> {
     @Option(names = "--processes", description = "Time each query as a new process of each engine's command line.")
     boolean processes;
 
-    @Option(names = "--tenon", paramLabel = "COMMAND", description = "For --processes: Tenon's launcher (default: ./tenon).")
+    @Option(
+            names = "--tenon",
+            paramLabel = "COMMAND",
+            description = "For --processes: Tenon's launcher (default: ./tenon).")
     String tenonCommand = System.getProperty("tenon.launcher", "tenon");
 
     @Option(names = "--duckdb", paramLabel = "COMMAND", description = "For --processes: DuckDB's (default: duckdb).")

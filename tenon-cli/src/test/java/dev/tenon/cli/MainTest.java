@@ -36,7 +36,8 @@ class MainTest {
                         "CSV"))
                 .isEqualTo(Outcome.printing("total\n3\n"));
         assertThat(Outcome.withInput("SELECT 1 AS a;", "--format=csv")).isEqualTo(Outcome.printing("a\n1\n"));
-        assertThat(Outcome.of("-c", "-- format=x\nSELECT 1 AS a", "--format=csv")).isEqualTo(Outcome.printing("a\n1\n"));
+        assertThat(Outcome.of("-c", "-- format=x\nSELECT 1 AS a", "--format=csv"))
+                .isEqualTo(Outcome.printing("a\n1\n"));
         assertThat(Outcome.of("-c", "-- nothing")).isEqualTo(Outcome.printing(""));
     }
 

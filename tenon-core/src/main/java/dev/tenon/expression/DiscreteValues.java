@@ -32,7 +32,9 @@ public final class DiscreteValues {
             List<Optional<List<Expression>>> arms =
                     condition.children().stream().map(arm -> of(column, arm)).toList();
             // Two parameters may be equal, and each value must be listed once.
-            return !arms.stream().allMatch(arm -> arm.filter(DiscreteValues::areKnown).isPresent())
+            return !arms.stream()
+                            .allMatch(
+                                    arm -> arm.filter(DiscreteValues::areKnown).isPresent())
                     ? Optional.empty()
                     : Optional.of(arms.stream()
                             .flatMap(Optional::stream)

@@ -1,7 +1,7 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;

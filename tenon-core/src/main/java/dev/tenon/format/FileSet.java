@@ -1,8 +1,7 @@
 package dev.tenon.format;
 
-import org.jspecify.annotations.Nullable;
-import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
@@ -15,6 +14,7 @@ import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Several files as one table, with the schema that {@link FileColumns} built. Its splits are those of its files, in order. */
 final class FileSet extends SampledSource {

@@ -53,9 +53,7 @@ final class PlanCache {
         Entry entry = known != null && isFor(known, query, settings)
                 ? covering(known, query, plans)
                 : new Entry(query, settings, null, null, 0);
-        if (entry != known) {
-            latest = new WeakReference<>(entry);
-        }
+        latest = new WeakReference<>(entry);
         if (entry.plan() == null) {
             return plans.optimize(bound);
         }
@@ -76,7 +74,8 @@ final class PlanCache {
         List<LogicalScan> scans = query.scans();
         List<LogicalScan> earlier = entry.query().scans();
         return IntStream.range(0, scans.size())
-                .allMatch(index -> scans.get(index).source() == earlier.get(index).source());
+                .allMatch(
+                        index -> scans.get(index).source() == earlier.get(index).source());
     }
 
     /** The entry, planned again if one more value varies. A value that never does stays a constant, for its estimates. */

@@ -1,9 +1,9 @@
 package dev.tenon.type;
 
-import org.jspecify.annotations.Nullable;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
 
 /** A SQL type. Precision and scale are zero unless it is a decimal. */
 public record Type(TypeKind kind, int precision, int scale) implements Serializable {
@@ -55,7 +55,7 @@ public record Type(TypeKind kind, int precision, int scale) implements Serializa
 
     @Override
     public int hashCode() {
-        return (kind.ordinal() * (MAX_PRECISION + 1) + precision) * (MAX_PRECISION + 1) + scale;
+        return (kind.name().hashCode() * (MAX_PRECISION + 1) + precision) * (MAX_PRECISION + 1) + scale;
     }
 
     public Storage storage() {

@@ -55,7 +55,8 @@ class PreparedDifferentialTest {
         List<List<String>> results = tenon.queryEach(sql, executions);
         for (int execution = 0; execution < EXECUTIONS; execution++) {
             Iterator<Integer> values = executions.get(execution).iterator();
-            String text = PARAMETER.matcher(sql).replaceAll(mark -> values.next().toString());
+            String text =
+                    PARAMETER.matcher(sql).replaceAll(mark -> values.next().toString());
             assertThat(Rows.difference(withOneZero(tenon.query(text)), withOneZero(results.get(execution)), ordered))
                     .as("%s with %s", sql, executions.get(execution))
                     .isEmpty();

@@ -44,7 +44,8 @@ class PlanCacheTest {
 
     @Test
     void aChangeOfRowsOrOfWhatANameMeansIsSeen() {
-        SqlStatement count = planned("SELECT count(*) FROM sale s LEFT JOIN customer c ON s.customer = c.id WHERE s.id < ?");
+        SqlStatement count =
+                planned("SELECT count(*) FROM sale s LEFT JOIN customer c ON s.customer = c.id WHERE s.id < ?");
         assertThat(run(count, 10)).containsExactly("10");
 
         session.execute("INSERT INTO customer VALUES (3, 'twin')");
@@ -74,7 +75,8 @@ class PlanCacheTest {
 
     @Test
     void anIndexIsStillUsed() {
-        session.execute("CREATE TABLE item (id BIGINT PRIMARY KEY, n BIGINT) AS SELECT range, -range FROM range(200000)");
+        session.execute(
+                "CREATE TABLE item (id BIGINT PRIMARY KEY, n BIGINT) AS SELECT range, -range FROM range(200000)");
         SqlStatement lookup = planned("SELECT n FROM item WHERE id = ?");
 
         assertThat(run(lookup, 123_456)).containsExactly("-123456");

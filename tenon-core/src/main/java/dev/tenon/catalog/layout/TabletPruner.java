@@ -125,7 +125,9 @@ public final class TabletPruner {
                         .filter(DiscreteValues::areKnown)
                         .map(values -> Vectors.of(
                                 entry.getKey().type(),
-                                values.stream().map(value -> ((Literal) value).value()).toList())))
+                                values.stream()
+                                        .map(value -> ((Literal) value).value())
+                                        .toList())))
                 .findFirst();
     }
 }

@@ -23,7 +23,10 @@ public interface SkippingIndex {
             public List<Page> pages() {
                 return whole.pages().stream()
                         .filter(page -> page.endRow() > from && page.firstRow() < to)
-                        .map(page -> new Page(Math.max(from, page.firstRow()) - from, Math.min(to, page.endRow()) - from, page.range()))
+                        .map(page -> new Page(
+                                Math.max(from, page.firstRow()) - from,
+                                Math.min(to, page.endRow()) - from,
+                                page.range()))
                         .toList();
             }
 

@@ -1,9 +1,9 @@
 package dev.tenon.catalog.source;
 
-import org.jspecify.annotations.Nullable;
 import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The unit in which a {@link TableSource} is scanned and pruned, such as a row group. */
 public interface Split extends Serializable {

@@ -1,6 +1,5 @@
 package dev.tenon.cluster.task;
 
-import org.jspecify.annotations.Nullable;
 import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableSource;
@@ -9,6 +8,7 @@ import java.io.Serializable;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** The input of one task at one leaf of its fragment. */
 public sealed interface LeafInput extends Serializable {

@@ -1,8 +1,8 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.Bytes;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Type;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Scratch;

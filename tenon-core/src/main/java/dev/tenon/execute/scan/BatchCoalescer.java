@@ -38,9 +38,8 @@ final class BatchCoalescer {
     /** Appends a small batch, and returns whether the coalesced batch is full. */
     boolean add(Batch batch) {
         if (rows == 0) {
-            builders = types.stream()
-                    .map(type -> VectorBuilder.of(type, capacity))
-                    .toList();
+            builders =
+                    types.stream().map(type -> VectorBuilder.of(type, capacity)).toList();
         }
         for (int column = 0; column < builders.size(); column++) {
             builders.get(column).append(batch.column(column));

@@ -92,7 +92,8 @@ public final class BuildKeys implements FilterValues, Serializable {
                             .contains(scan.fields().get(column));
             if (isBucketed || scan.source() instanceof RemoteSource) {
                 maxListed = FEW_KEYS;
-            } else if (!(scan.source() instanceof PartitionedSource || scan.source().isInMemory())) {
+            } else if (!(scan.source() instanceof PartitionedSource
+                    || scan.source().isInMemory())) {
                 maxListed = Math.max(maxListed, PagePruner.MAX_PROBED_VALUES);
             }
         }

@@ -10,8 +10,8 @@ import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.plan.Lists;
-import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
@@ -121,7 +121,13 @@ final class PagePruner {
         List<Expression> constants = DiscreteValues.of(column, scan.filters()).orElse(List.of());
         if (!constants.isEmpty()
                 && constants.size() <= MAX_PROBED_VALUES
-                && lacks(index, Vectors.of(column.type(), constants.stream().map(value -> ((Literal) value).value()).toList()))) {
+                && lacks(
+                        index,
+                        Vectors.of(
+                                column.type(),
+                                constants.stream()
+                                        .map(value -> ((Literal) value).value())
+                                        .toList()))) {
             return true;
         }
         for (Map.Entry<RuntimeFilter, ? extends FilterValues> filter : runtimeFilters.entrySet()) {

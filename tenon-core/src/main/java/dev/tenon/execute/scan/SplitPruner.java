@@ -88,7 +88,8 @@ final class SplitPruner {
     }
 
     /** The first of the filters that no row within the ranges can pass. */
-    @Nullable RuntimeFilter rejecting(Function<Column, ValueRange> ranges, Map<RuntimeFilter, ? extends FilterValues> filters) {
+    @Nullable
+    RuntimeFilter rejecting(Function<Column, ValueRange> ranges, Map<RuntimeFilter, ? extends FilterValues> filters) {
         for (Map.Entry<RuntimeFilter, ? extends FilterValues> filter : filters.entrySet()) {
             if (!filter.getValue().mayPass(keyRanges(filter.getKey(), ranges))) {
                 return filter.getKey();

@@ -24,14 +24,23 @@ record ChunkIndex(FileRef file, ParquetColumn column, long rowCount, IndexLocati
         }
         try (InputFile input = file.open()) {
             List<PageLocation> pages = Thrift.readAt(
-                            new OffsetIndex(), input, location.offsetIndex(), limit(location.offsetIndex()), "an offset index")
+                            new OffsetIndex(),
+                            input,
+                            location.offsetIndex(),
+                            limit(location.offsetIndex()),
+                            "an offset index")
                     .structure()
                     .getPage_locations();
             return pages.size() < 2
                     ? List.of()
                     : withBounds(
                             pages,
-                            Thrift.readAt(new ColumnIndex(), input, location.columnIndex(), limit(location.columnIndex()), "a column index")
+                            Thrift.readAt(
+                                            new ColumnIndex(),
+                                            input,
+                                            location.columnIndex(),
+                                            limit(location.columnIndex()),
+                                            "a column index")
                                     .structure());
         } catch (MalformedException passedOver) {
             return List.of();

@@ -21,7 +21,8 @@ record ColumnChunkInfo(
         CompressionCodec codec,
         ValueRange range,
         @Nullable IndexLocation index,
-        @Nullable PageDirectory pages) implements Serializable {
+        @Nullable PageDirectory pages)
+        implements Serializable {
     /** Stands in for the chunks of a column that cannot be read. */
     static final ColumnChunkInfo ABSENT =
             new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null, null);

@@ -1,8 +1,8 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;

@@ -2,13 +2,9 @@ package dev.tenon.format.parquet;
 
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.io.FileRef;
-import dev.tenon.io.InputFile;
 import dev.tenon.memory.Reservation;
-import java.io.BufferedInputStream;
-import java.io.IOException;
 import java.io.InputStream;
 import java.io.SequenceInputStream;
-import java.io.UncheckedIOException;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
@@ -17,7 +13,6 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Reads and decompresses the pages of one file. The columns of a reader share it, and its buffer for compressed bytes.

@@ -1,11 +1,11 @@
 package dev.tenon.format.parquet;
 
-import org.jspecify.annotations.Nullable;
 import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.io.FileRef;
 import dev.tenon.type.ValueRange;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A row group as a split. */
 interface RowGroupSplit extends Split {
@@ -35,7 +35,9 @@ interface RowGroupSplit extends Split {
         @Override
         public @Nullable SkippingIndex index(int field) {
             IndexLocation location = chunks().get(field).index();
-            return location == null ? null : new ChunkIndex(file, schema.columns().get(field), rowCount(), location);
+            return location == null
+                    ? null
+                    : new ChunkIndex(file, schema.columns().get(field), rowCount(), location);
         }
 
         @Override

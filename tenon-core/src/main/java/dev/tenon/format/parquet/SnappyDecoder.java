@@ -92,7 +92,9 @@ final class SnappyDecoder {
         byte[] to = target;
         int in = read;
         int out = written;
-        int count = out - targetStart < Long.BYTES ? 0 : Math.min((limit - in) / Integer.BYTES, (targetEnd - out) / Long.BYTES);
+        int count = out - targetStart < Long.BYTES
+                ? 0
+                : Math.min((limit - in) / Integer.BYTES, (targetEnd - out) / Long.BYTES);
         long high = count > 0 ? Bytes.getLong(to, out - Long.BYTES) & ~0xFFL : 0;
         int done = 0;
         for (; done < count; done++) {

@@ -22,7 +22,11 @@ record SplitBlockBloomFilter(InputFile input, long start, int blocks) {
 
     static SplitBlockBloomFilter open(InputFile input, long offset, long fileSize) {
         Thrift.Read<BloomFilterHeader> read = Thrift.readAt(
-                new BloomFilterHeader(), input, offset, Math.min(MAX_HEADER_BYTES, fileSize - offset), "a Bloom filter");
+                new BloomFilterHeader(),
+                input,
+                offset,
+                Math.min(MAX_HEADER_BYTES, fileSize - offset),
+                "a Bloom filter");
         BloomFilterHeader header = read.structure();
         int bytes = header.getNumBytes();
         MalformedException.check(
@@ -68,10 +72,11 @@ record SplitBlockBloomFilter(InputFile input, long start, int blocks) {
 
     private boolean mayContain(long hash) {
         byte[] block = new byte[BLOCK_BYTES];
-        input.read(start + ((hash >>> Integer.SIZE) * blocks >>> Integer.SIZE) * BLOCK_BYTES, block, 0, BLOCK_BYTES);
+        long number = ((hash >>> Integer.SIZE) * blocks) >>> Integer.SIZE;
+        input.read(start + number * BLOCK_BYTES, block, 0, BLOCK_BYTES);
         int found = 1;
         for (int word = 0; word < SALTS.length; word++) {
-            found &= Bytes.getInt(block, word * Integer.BYTES) >>> ((int) hash * SALTS[word] >>> 27);
+            found &= Bytes.getInt(block, word * Integer.BYTES) >>> (((int) hash * SALTS[word]) >>> 27);
         }
         return found != 0;
     }

@@ -1,12 +1,12 @@
 package dev.tenon.format.parquet;
 
-import java.io.UncheckedIOException;
-import java.io.IOException;
-import java.io.BufferedInputStream;
-import dev.tenon.io.InputFile;
 import dev.tenon.error.TenonException;
+import dev.tenon.io.InputFile;
+import java.io.BufferedInputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import shaded.parquet.org.apache.thrift.TBase;
 import shaded.parquet.org.apache.thrift.TException;
 import shaded.parquet.org.apache.thrift.protocol.TCompactProtocol;

@@ -35,11 +35,13 @@ final class XxHash64 {
     }
 
     private static long ofStripes(byte[] bytes, int start, int end) {
-        long[] lanes = {PRIME_1 + PRIME_2, PRIME_2, 0, -PRIME_1};
+        long[] lanes = {PRIME_1, PRIME_2, 0, -PRIME_1};
+        lanes[0] += PRIME_2;
         for (int word = 0; word < (end - start) / Long.BYTES; word++) {
             lanes[word % 4] = round(lanes[word % 4], Bytes.getLong(bytes, start + word * Long.BYTES));
         }
-        long hash = rotateLeft(lanes[0], 1) + rotateLeft(lanes[1], 7) + rotateLeft(lanes[2], 12) + rotateLeft(lanes[3], 18);
+        long hash =
+                rotateLeft(lanes[0], 1) + rotateLeft(lanes[1], 7) + rotateLeft(lanes[2], 12) + rotateLeft(lanes[3], 18);
         for (long lane : lanes) {
             hash = (hash ^ round(0, lane)) * PRIME_1 + PRIME_4;
         }

@@ -156,7 +156,8 @@ public final class ScanEstimates {
      */
     private Passing passing(List<Expression> filters) {
         sample().read(Lists.map(columnsOf(filters), this::fieldOf));
-        List<Expression> deterministic = Lists.filter(filters, filter -> Expressions.isDeterministic(filter) && !Expressions.hasParameter(filter));
+        List<Expression> deterministic = Lists.filter(
+                filters, filter -> Expressions.isDeterministic(filter) && !Expressions.hasParameter(filter));
         List<Expression> unclustered = Lists.filter(deterministic, Predicate.not(this::boundsClusteredColumn));
         Passing usual = passing(filters, unclustered);
         if (unclustered.size() == deterministic.size() || !sample().isStratified()) {

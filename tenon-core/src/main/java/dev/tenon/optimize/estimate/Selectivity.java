@@ -1,10 +1,9 @@
 package dev.tenon.optimize.estimate;
 
-import dev.tenon.catalog.statistics.ColumnStatistics;
-import dev.tenon.expression.Parameter;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 
+import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Comparison;
@@ -14,6 +13,7 @@ import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
+import dev.tenon.expression.Parameter;
 import dev.tenon.optimize.tree.Conditions;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.Storage;
@@ -133,7 +133,9 @@ final class Selectivity {
         double share = (1 - one.nullShare()) * (1 - other.nullShare()) / Math.max(one.distinct(), other.distinct());
         if (right instanceof Parameter) {
             // The plan must serve the most common value too.
-            return one.frequent().stream().mapToDouble(ColumnStatistics.Frequent::share).reduce(share, Math::max);
+            return one.frequent().stream()
+                    .mapToDouble(ColumnStatistics.Frequent::share)
+                    .reduce(share, Math::max);
         }
         // A function such as year() has far fewer values than its argument.
         return left instanceof Call && right instanceof Literal ? Math.max(share, UNKNOWN * UNKNOWN) : share;

@@ -1,8 +1,5 @@
 package dev.tenon.optimize.generic;
 
-import dev.tenon.plan.physical.PhysicalJoin;
-import dev.tenon.plan.JoinArm;
-import java.util.ArrayList;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -10,17 +7,19 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.Parameter;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.IndexProbe;
+import dev.tenon.plan.JoinArm;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.physical.PhysicalFilter;
+import dev.tenon.plan.physical.PhysicalJoin;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalValues;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** A physical plan that is right for any values of its {@link Parameter}s, since no rule has seen them. */
 public final class GenericPlan {
@@ -68,7 +67,9 @@ public final class GenericPlan {
                     scan.fields(),
                     Lists.map(scan.filters(), rule),
                     scan.runtimeFilters(),
-                    lookup == null ? null : new IndexProbe.OfConstants(lookup.probe(), rewriteKeys(lookup.keys(), rule)),
+                    lookup == null
+                            ? null
+                            : new IndexProbe.OfConstants(lookup.probe(), rewriteKeys(lookup.keys(), rule)),
                     scan.rows());
         } else if (node instanceof PhysicalFilter filter) {
             return new PhysicalFilter(filter.input(), rule.apply(filter.condition()), filter.rows());

@@ -68,7 +68,9 @@ class SkippingIndexTest {
         assertThat(Sql.run(session, query.formatted("t")))
                 .hasSize(rows)
                 .isEqualTo(Sql.run(session, query.formatted("copied")));
-        assertThat(List.of(total(query.formatted("t"), "splits_skipped"), total(query.formatted("t"), "rows_in_skipped_pages")))
+        assertThat(List.of(
+                        total(query.formatted("t"), "splits_skipped"),
+                        total(query.formatted("t"), "rows_in_skipped_pages")))
                 .containsExactly(splits, rowsInPages);
     }
 
@@ -78,7 +80,8 @@ class SkippingIndexTest {
         Sql.run(session, setting);
         for (int id = 0; id < 2000; id += 199) {
             for (String column : List.of("id", "name", "even", "sparse", "ratio")) {
-                String query = "SELECT a.* FROM %s a JOIN copied b ON a.%s IS NOT DISTINCT FROM b.%<s WHERE b.id = %d ORDER BY a.id";
+                String query =
+                        "SELECT a.* FROM %s a JOIN copied b ON a.%s IS NOT DISTINCT FROM b.%<s WHERE b.id = %d ORDER BY a.id";
                 assertThat(Sql.run(session, query.formatted("t", column, id)))
                         .isNotEmpty()
                         .isEqualTo(Sql.run(session, query.formatted("copied", column, id)));
@@ -107,7 +110,10 @@ class SkippingIndexTest {
             })
     void duckDbsBloomFiltersHaveAllTheirValues(String value) {
         Path file = folder.resolve("a.parquet");
-        Tables.duckDb("COPY (SELECT n, %s AS v FROM (SELECT i %% 100 AS n FROM range(2000) r(i))) TO '%s'".formatted(value, file), "SELECT 1");
+        Tables.duckDb(
+                "COPY (SELECT n, %s AS v FROM (SELECT i %% 100 AS n FROM range(2000) r(i))) TO '%s'"
+                        .formatted(value, file),
+                "SELECT 1");
         for (int n = 0; n < 100; n += 5) {
             String query = "SELECT count(*) FROM '%s' WHERE v IN (SELECT min(v) FROM '%<s' WHERE n = %d)";
             assertThat(Sql.run(session, query.formatted(file, n))).containsExactly("20");
@@ -118,15 +124,19 @@ class SkippingIndexTest {
     void aPartOfASplitHasItsOwnPages() {
         SkippingIndex part = Tables.open(FILE).splits().get(0).index(0).within(150, 320);
         assertThat(part.pages())
-                .map(page -> page.firstRow() + " to " + page.endRow() + " from " + page.range().min())
+                .map(page -> page.firstRow() + " to " + page.endRow() + " from "
+                        + page.range().min())
                 .containsExactly("0 to 50 from 100", "50 to 150 from 200", "150 to 170 from 300");
     }
 
     @Test
     void aMalformedIndexIsPassedOver() throws IOException {
         byte[] bytes = Files.readAllBytes(FILE);
-        List<ColumnChunkInfo> chunks = ((RowGroupSplit) Tables.open(FILE).splits().get(0)).chunks();
-        for (long start : new long[] {chunks.get(0).index().columnIndex(), chunks.get(4).index().bloomFilter()}) {
+        List<ColumnChunkInfo> chunks =
+                ((RowGroupSplit) Tables.open(FILE).splits().get(0)).chunks();
+        for (long start : new long[] {
+            chunks.get(0).index().columnIndex(), chunks.get(4).index().bloomFilter()
+        }) {
             Arrays.fill(bytes, (int) start, (int) start + 8, (byte) -1);
         }
         Path damaged = Files.write(folder.resolve("damaged.parquet"), bytes);
@@ -135,7 +145,8 @@ class SkippingIndexTest {
     }
 
     private long total(String query, String counter) {
-        return AnalyzedOperator.parse(String.join("\n", Sql.run(session, "EXPLAIN ANALYZE FORMAT=JSON " + query))).stream()
+        return AnalyzedOperator.parse(String.join("\n", Sql.run(session, "EXPLAIN ANALYZE FORMAT=JSON " + query)))
+                .stream()
                 .mapToLong(operator -> operator.counters().getOrDefault(counter, 0L))
                 .sum();
     }

@@ -7,7 +7,6 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
 import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.optimize.join.graph.JoinMethod;

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.join.cost;
 
-import dev.tenon.expression.Expressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.PagedSource;
@@ -9,7 +8,7 @@ import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
-import dev.tenon.expression.Literal;
+import dev.tenon.expression.Expressions;
 import dev.tenon.optimize.estimate.Estimates;
 import dev.tenon.optimize.join.graph.IndexPath;
 import dev.tenon.plan.IndexProbe;
