@@ -146,13 +146,22 @@ final class Options {
                     .setAllowPartialMatching(false)
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
-                    .parse(known, arguments);
+                    .parse(known, Arrays.stream(arguments).map(Options::spelledOut).toArray(String[]::new));
         } catch (MissingArgumentException missing) {
             Option option = missing.getOption();
             throw new UsageException("--" + option.getLongOpt() + " needs its " + option.getDescription(), missing);
         } catch (ParseException wrong) {
             throw new UsageException(String.valueOf(wrong.getMessage()), wrong);
         }
+    }
+
+    /** Commons CLI would take all before the equals sign in {@code -cSELECT 1=1} for the name of an option. */
+    private static String spelledOut(String argument) {
+        boolean hasValue = argument.length() > 2 && argument.charAt(2) != '=';
+        if (hasValue && argument.startsWith("-c")) {
+            return "--command=" + argument.substring(2);
+        }
+        return hasValue && argument.startsWith("-f") ? "--file=" + argument.substring(2) : argument;
     }
 
     private static @Nullable String single(CommandLine given, String name) {

@@ -41,6 +41,13 @@ class MainTest {
     }
 
     @Test
+    void aValueThatIsAttachedToItsOptionMayHaveAnEqualsSign() throws IOException {
+        Path script = Files.writeString(folder.resolve("day=1.sql"), "CREATE TABLE t AS SELECT 7 AS a");
+        assertThat(Outcome.of("-f" + script, "-cFROM t WHERE a=7", "--format=csv"))
+                .isEqualTo(Outcome.printing("a\n7\n"));
+    }
+
+    @Test
     void aScriptSavedOnWindowsMeansTheSame() throws IOException {
         Path script = Files.writeString(folder.resolve("windows.sql"), "\uFEFF-- note\r\nSELECT 'a\r\nb' AS text;\r\n");
         assertThat(Outcome.of("-f", script.toString(), "--format", "csv"))
