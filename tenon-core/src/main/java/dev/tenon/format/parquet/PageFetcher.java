@@ -26,13 +26,18 @@ final class PageFetcher implements AutoCloseable {
     /** A chunk of up to this size is read at once, which spares a call to the system for each header and page. */
     private static final int MAX_READ_AHEAD_BYTES = 512 << 10;
 
+    /** Each thread of each scan has a buffer, which cannot spill. So reading ahead takes only this part of the memory limit. */
+    private static final int READ_AHEAD_DIVISOR = 256;
+
     private static final int CHECKSUM_READ_BYTES = 256 << 10;
 
     private final ReadAheadFile input;
+    private final long maxReadAhead;
     private final Decompression decompression = new Decompression();
 
     PageFetcher(FileRef file, Reservation memory) {
         this.input = new ReadAheadFile(file, memory);
+        this.maxReadAhead = Math.min(MAX_READ_AHEAD_BYTES, memory.limit() / READ_AHEAD_DIVISOR);
     }
 
     /** A page whose header has been read, and whose other bytes start at {@code offset}. */
@@ -44,7 +49,7 @@ final class PageFetcher implements AutoCloseable {
 
     Page pageAt(ColumnChunkInfo chunk, long position) {
         MalformedException.check(position < chunk.end(), "it has fewer values than its row group has rows");
-        if (position == chunk.start() && chunk.end() - position <= MAX_READ_AHEAD_BYTES) {
+        if (position == chunk.start() && chunk.end() - position <= maxReadAhead) {
             input.buffered(position, (int) (chunk.end() - position));
         }
         Thrift.Read<PageHeader> read =
