@@ -135,7 +135,7 @@ public final class Bench implements Callable<Integer> {
             names = "--tenon",
             paramLabel = "COMMAND",
             description = "For --processes: Tenon's launcher (default: ./tenon).")
-    String tenonCommand = System.getProperty("tenon.launcher", "tenon");
+    String tenonCommand = System.getenv().getOrDefault("TENON_LAUNCHER", "tenon");
 
     @Option(names = "--duckdb", paramLabel = "COMMAND", description = "For --processes: DuckDB's (default: duckdb).")
     String duckDbCommand = "duckdb";

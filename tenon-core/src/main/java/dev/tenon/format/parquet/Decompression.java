@@ -43,14 +43,15 @@ final class Decompression {
     }
 
     /** Fills exactly {@code target[offset .. offset + size)} from the rest of {@code stored}. Both have slack. */
-    void decompress(CompressionCodec codec, Cursor stored, byte[] target, int offset, int size) {
+    void decompress(ColumnChunkInfo chunk, Cursor stored, byte[] target, int offset, int size) {
+        CompressionCodec codec = chunk.codec();
         byte[] source = stored.data();
         int start = stored.position();
         int length = stored.remaining();
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY -> SnappyDecoder.decompress(source, start, start + length, target, offset, size);
+                case SNAPPY -> SnappyDecoder.decompress(source, start, start + length, target, offset, size, chunk.isText());
                 case ZSTD -> zstandard().decompress(source, start, length, target, offset, size);
                 case GZIP ->
                     drain(

@@ -75,7 +75,7 @@ final class PageFetcher implements AutoCloseable {
             Cursor source = input.buffered(page.offset() + plainBytes, stored - plainBytes);
             checksum.update(source.data(), source.position(), header.isSetCrc() ? source.remaining() : 0);
             if (plainBytes < size) {
-                decompression.decompress(chunk.codec(), source, bytes, plainBytes, size - plainBytes);
+                decompression.decompress(chunk, source, bytes, plainBytes, size - plainBytes);
             }
         }
         MalformedException.check(plainBytes < stored || plainBytes == size, "a page has no values");
@@ -129,7 +129,7 @@ final class PageFetcher implements AutoCloseable {
         }
         int size = header.getUncompressed_page_size();
         byte[] bytes = target.atLeast(size);
-        decompression.decompress(chunk.codec(), body, bytes, 0, size);
+        decompression.decompress(chunk, body, bytes, 0, size);
         return new Loaded(header, new Cursor(bytes, 0, size));
     }
 

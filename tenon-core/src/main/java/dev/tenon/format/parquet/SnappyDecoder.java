@@ -61,14 +61,18 @@ final class SnappyDecoder {
         this.written = offset;
     }
 
-    /** Returns how many bytes {@code source[start .. end)} makes, which is {@code size} unless it is damaged. */
-    static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size) {
+    /** Returns how many bytes {@code source[start .. end)} makes, which is {@code size} unless it is damaged. {@code isText} affects only speed. */
+    static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size, boolean isText) {
         SnappyDecoder decoder = new SnappyDecoder(source, start, end, target, offset, size);
         while (decoder.read < end) {
             int limit = Math.min(end - Long.BYTES, decoder.read + BYTES_PER_CALL);
             decoder.ascendingNumbers(limit);
             do {
-                decoder.shortElements(limit);
+                if (isText) {
+                    decoder.textElements(limit);
+                } else {
+                    decoder.shortElements(limit);
+                }
                 decoder.anyElement();
             } while (decoder.read < limit);
         }
@@ -155,6 +159,50 @@ final class SnappyDecoder {
             }
             out += length;
             in = next + 1 + (element & 3);
+        }
+        read = in;
+        written = out;
+    }
+
+    /**
+     * As {@link #shortElements}, for text, in which nothing predicts whether a copy has a literal before it, or is longer than a
+     * word. So this loop branches on neither, at the cost of a few more instructions.
+     */
+    private void textElements(int limit) {
+        byte[] from = source;
+        byte[] to = target;
+        int in = read;
+        int out = written;
+        while (in < limit) {
+            long word = Bytes.getLong(from, in);
+            int isLiteral = (((int) word & 3) - 1) >> 31;
+            int skipped = ((((int) word & 0xFF) >> 2) + 2) & isLiteral;
+            int literal = skipped + isLiteral;
+            if (literal > MAX_LITERAL_BEFORE_COPY) {
+                if (literal > 2 * Long.BYTES) {
+                    break;
+                }
+                Bytes.putLong(to, out, Bytes.getLong(from, in + 1));
+                Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(from, in + 1 + Long.BYTES));
+                out += literal;
+                in += 1 + literal;
+                continue;
+            }
+            int element = (int) (word >>> (skipped * Byte.SIZE));
+            int copy = COPIES[element & 0xFF];
+            int distance = ((element >>> Byte.SIZE) & (copy >>> 16)) | (copy & 0x700);
+            if (distance < Long.BYTES || distance > out) {
+                break;
+            }
+            long copied = -1L << (literal * Byte.SIZE);
+            Bytes.putLong(to, out, (Bytes.getLong(to, out - distance) & copied) | ((word >>> Byte.SIZE) & ~copied));
+            Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(to, out - distance + Long.BYTES));
+            int length = literal + (copy & 0xFF);
+            if (length > 2 * Long.BYTES) {
+                copyWords(to, out - distance + 2 * Long.BYTES, out + 2 * Long.BYTES, length - 2 * Long.BYTES);
+            }
+            out += length;
+            in += skipped + 1 + (element & 3);
         }
         read = in;
         written = out;
