@@ -146,7 +146,9 @@ final class Options {
                     .setAllowPartialMatching(false)
                     .setStripLeadingAndTrailingQuotes(false)
                     .get()
-                    .parse(known, Arrays.stream(arguments).map(Options::spelledOut).toArray(String[]::new));
+                    .parse(
+                            known,
+                            Arrays.stream(arguments).map(Options::spelledOut).toArray(String[]::new));
         } catch (MissingArgumentException missing) {
             Option option = missing.getOption();
             throw new UsageException("--" + option.getLongOpt() + " needs its " + option.getDescription(), missing);

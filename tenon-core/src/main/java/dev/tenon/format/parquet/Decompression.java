@@ -51,7 +51,8 @@ final class Decompression {
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY -> SnappyDecoder.decompress(source, start, start + length, target, offset, size, chunk.isText());
+                case SNAPPY ->
+                    SnappyDecoder.decompress(source, start, start + length, target, offset, size, chunk.isText());
                 case ZSTD -> zstandard().decompress(source, start, length, target, offset, size);
                 case GZIP ->
                     drain(
