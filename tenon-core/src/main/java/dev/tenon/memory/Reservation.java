@@ -124,8 +124,9 @@ public final class Reservation implements AutoCloseable {
 
     private void release(long amount) {
         if (amount != 0) {
-            account.giveBack(amount);
+            // In this order, or another thread could take the memory and report it while it still counts here.
             changes.accept(-amount);
+            account.giveBack(amount);
         }
     }
 }
