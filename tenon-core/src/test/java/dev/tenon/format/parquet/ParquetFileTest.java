@@ -55,6 +55,16 @@ class ParquetFileTest {
     Path folder;
 
     @ParameterizedTest
+    @ValueSource(ints = {2, 300, 60_000})
+    void readsShortRunsOfDictionaryIds(int values) {
+        Path file = write(
+                "SELECT nullif(hash(t) %% %d, 1)::BIGINT AS v FROM range(1500) a(t), range(1 + (hash(t) %% 40)::INT) ORDER BY t"
+                        .formatted(values),
+                "DICTIONARY_SIZE_LIMIT 100000");
+        assertThat(Tables.rows(Tables.open(file))).isEqualTo(Tables.duckDb("FROM '" + file + "'"));
+    }
+
+    @ParameterizedTest
     @ValueSource(
             strings = {
                 "COMPRESSION snappy",
