@@ -28,7 +28,8 @@ class SnappyDecoderTest {
         assertRestores(numbers(count, row -> random.nextInt(200_000)));
         assertRestores(numbers(count, row -> row / 5));
         assertRestores(random.longs(count)
-                .mapToObj(word -> "user-" + (word >>> random.nextInt(64)) + "@example.org" + "!".repeat((int) (word & 7)))
+                .mapToObj(
+                        word -> "user-" + (word >>> random.nextInt(64)) + "@example.org" + "!".repeat((int) (word & 7)))
                 .collect(Collectors.joining())
                 .getBytes(UTF_8));
     }
@@ -50,7 +51,8 @@ class SnappyDecoderTest {
             byte[] restored = new byte[OFFSET + plain.length + ReservedBuffer.SLACK];
             assertThat(SnappyDecoder.decompress(packed, OFFSET, end, restored, OFFSET, plain.length, isText))
                     .isEqualTo(plain.length);
-            assertThat(Arrays.copyOfRange(restored, OFFSET, OFFSET + plain.length)).isEqualTo(plain);
+            assertThat(Arrays.copyOfRange(restored, OFFSET, OFFSET + plain.length))
+                    .isEqualTo(plain);
         }
     }
 }
