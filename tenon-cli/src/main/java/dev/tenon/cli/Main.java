@@ -85,7 +85,7 @@ public final class Main {
     }
 
     private int runSql(Options options) throws IOException {
-        Preloader.start();
+        ParserPreloader.start();
         boolean interactive = !options.hasScripts() && terminals.hasInput();
         List<Script> scripts = interactive ? List.of() : options.readScripts(in);
         ReportWriter report = options.report == null ? null : new ReportWriter(options.report, scripts);

@@ -1,5 +1,7 @@
 package dev.tenon.expression;
 
+import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +22,16 @@ public final class DiscreteValues {
                 .min(Comparator.comparingInt(List::size));
     }
 
-    /** Whether none is a {@link Parameter}. */
-    public static boolean areKnown(List<Expression> values) {
+    /** As {@link #of}, if none is a {@link Parameter}. */
+    public static Optional<Vector> asVector(Column column, List<Expression> conditions) {
+        return of(column, conditions)
+                .filter(DiscreteValues::areKnown)
+                .map(values -> Vectors.of(
+                        column.type(),
+                        values.stream().map(value -> ((Literal) value).value()).toList()));
+    }
+
+    private static boolean areKnown(List<Expression> values) {
         return values.stream().allMatch(Literal.class::isInstance);
     }
 

@@ -7,7 +7,6 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.FilterPruner;
-import dev.tenon.expression.Literal;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.function.Environment;
 import dev.tenon.type.Type;
@@ -15,7 +14,6 @@ import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
-import dev.tenon.vector.Vectors;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
@@ -121,13 +119,7 @@ public final class TabletPruner {
     private Optional<Vector> constants(int field) {
         return fields.entrySet().stream()
                 .filter(entry -> entry.getValue() == field)
-                .flatMap(entry -> DiscreteValues.of(entry.getKey(), filters).stream()
-                        .filter(DiscreteValues::areKnown)
-                        .map(values -> Vectors.of(
-                                entry.getKey().type(),
-                                values.stream()
-                                        .map(value -> ((Literal) value).value())
-                                        .toList())))
+                .flatMap(entry -> DiscreteValues.asVector(entry.getKey(), filters).stream())
                 .findFirst();
     }
 }

@@ -7,7 +7,6 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.DiscreteValues;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
 import dev.tenon.expression.RangePruner;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
@@ -17,7 +16,6 @@ import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Vector;
-import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
@@ -118,16 +116,9 @@ final class PagePruner {
     }
 
     private boolean lacksValues(Column column, SkippingIndex index) {
-        List<Expression> constants = DiscreteValues.of(column, scan.filters()).orElse(List.of());
-        if (!constants.isEmpty()
-                && constants.size() <= MAX_PROBED_VALUES
-                && lacks(
-                        index,
-                        Vectors.of(
-                                column.type(),
-                                constants.stream()
-                                        .map(value -> ((Literal) value).value())
-                                        .toList()))) {
+        if (DiscreteValues.asVector(column, scan.filters())
+                .filter(values -> values.size() > 0 && lacks(index, values))
+                .isPresent()) {
             return true;
         }
         for (Map.Entry<RuntimeFilter, ? extends FilterValues> filter : runtimeFilters.entrySet()) {

@@ -11,6 +11,7 @@ import org.apache.parquet.format.ColumnIndex;
 import org.apache.parquet.format.OffsetIndex;
 import org.apache.parquet.format.PageLocation;
 import org.apache.parquet.format.Statistics;
+import shaded.parquet.org.apache.thrift.TBase;
 
 /** The page index and Bloom filter of a column chunk. No answer needs them, so one that is malformed is passed over. */
 record ChunkIndex(FileRef file, ParquetColumn column, long rowCount, IndexLocation location) implements SkippingIndex {
@@ -23,25 +24,11 @@ record ChunkIndex(FileRef file, ParquetColumn column, long rowCount, IndexLocati
             return List.of();
         }
         try (InputFile input = file.open()) {
-            List<PageLocation> pages = Thrift.readAt(
-                            new OffsetIndex(),
-                            input,
-                            location.offsetIndex(),
-                            limit(location.offsetIndex()),
-                            "an offset index")
-                    .structure()
-                    .getPage_locations();
+            List<PageLocation> pages =
+                    read(new OffsetIndex(), input, location.offsetIndex()).getPage_locations();
             return pages.size() < 2
                     ? List.of()
-                    : withBounds(
-                            pages,
-                            Thrift.readAt(
-                                            new ColumnIndex(),
-                                            input,
-                                            location.columnIndex(),
-                                            limit(location.columnIndex()),
-                                            "a column index")
-                                    .structure());
+                    : withBounds(pages, read(new ColumnIndex(), input, location.columnIndex()));
         } catch (MalformedException passedOver) {
             return List.of();
         }
@@ -60,8 +47,9 @@ record ChunkIndex(FileRef file, ParquetColumn column, long rowCount, IndexLocati
         }
     }
 
-    private long limit(long start) {
-        return Math.min(file.size() - start, MAX_INDEX_BYTES);
+    private <T extends TBase<?, ?>> T read(T index, InputFile input, long start) {
+        long maxBytes = Math.min(file.size() - start, MAX_INDEX_BYTES);
+        return Thrift.readAt(index, input, start, maxBytes, "a page index").structure();
     }
 
     private List<Page> withBounds(List<PageLocation> locations, ColumnIndex bounds) {

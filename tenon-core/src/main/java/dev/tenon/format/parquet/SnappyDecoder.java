@@ -166,7 +166,7 @@ final class SnappyDecoder {
 
     /**
      * As {@link #shortElements}, for text, in which nothing predicts whether a copy has a literal before it, or is longer than a
-     * word. So this loop branches on neither, at the cost of a few more instructions.
+     * word. So this loop branches on neither, at the cost of a few more instructions, which would slow numbers down.
      */
     private void textElements(int limit) {
         byte[] from = source;
