@@ -1,5 +1,6 @@
 package dev.tenon.expression;
 
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Scratch;
@@ -20,12 +21,7 @@ final class DictionaryFilter implements Filter {
         this.overColumn = overColumn;
         cache = new DictionaryCache<>((entries, scratch) -> {
             int[] passing = new int[entries.size()];
-            int found = overColumn.select(entries, passing, scratch);
-            byte[] verdicts = new byte[entries.size()];
-            for (int i = 0; i < found; i++) {
-                verdicts[passing[i]] = 1;
-            }
-            return verdicts;
+            return Rows.verdicts(passing, overColumn.select(entries, passing, scratch), entries.size());
         });
     }
 
@@ -35,18 +31,9 @@ final class DictionaryFilter implements Filter {
         if (column instanceof DictionaryVector coded) {
             byte[] verdicts = cache.resultsFor(coded);
             if (verdicts != null) {
-                return lookUp(verdicts, DictionaryCache.entriesOf(coded, scratch), coded.size(), selected);
+                return Rows.keep(verdicts, DictionaryCache.entriesOf(coded, scratch), coded.size(), selected);
             }
         }
         return overColumn.select(Batch.of(input.size(), List.of(column)), selected, scratch);
-    }
-
-    private static int lookUp(byte[] verdicts, int[] entries, int count, int[] selected) {
-        int found = 0;
-        for (int row = 0; row < count; row++) {
-            selected[found] = row;
-            found += verdicts[entries[row]];
-        }
-        return found;
     }
 }

@@ -1,5 +1,6 @@
 package dev.tenon.format;
 
+import dev.tenon.catalog.source.DictionaryIds;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.Split;
@@ -74,6 +75,14 @@ final class FileSetReader implements TableReader {
         }
         Vector stored = requireNonNull(reader).read(readerColumns[column], rows, count, scratch);
         return mapping.stored().equals(mapping.wanted()) ? stored : widen(stored, mapping, scratch);
+    }
+
+    @Override
+    public @Nullable DictionaryIds readIds(int column, Scratch scratch) {
+        ColumnMapping mapping = mappings.get(column);
+        return mapping.isConstant() || !mapping.stored().equals(mapping.wanted())
+                ? null
+                : requireNonNull(reader).readIds(readerColumns[column], scratch);
     }
 
     private Vector widen(Vector stored, ColumnMapping mapping, Scratch scratch) {

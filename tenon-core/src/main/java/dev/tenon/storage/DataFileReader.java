@@ -1,5 +1,6 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.source.DictionaryIds;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.Split;
@@ -60,6 +61,12 @@ final class DataFileReader implements TableReader {
         return field < storedFields
                 ? requireNonNull(reader).read(stored.indexOf(field), rows, count, scratch)
                 : Addresses.read(field - storedFields, requireNonNull(file), windowStart, rows, count, scratch);
+    }
+
+    @Override
+    public @Nullable DictionaryIds readIds(int column, Scratch scratch) {
+        int field = fields.get(column);
+        return field < storedFields ? requireNonNull(reader).readIds(stored.indexOf(field), scratch) : null;
     }
 
     @Override

@@ -74,6 +74,14 @@ public final class BytesInterner implements Serializable {
         }
     }
 
+    /** Drops all strings and keeps the arrays, which invalidates every {@link #snapshot}. */
+    public void clear() {
+        Arrays.fill(slots, 0);
+        size = 0;
+        dataLength = 0;
+        lastDictionary = null;
+    }
+
     /** The strings so far, by number. Later additions leave it as it is, so it can serve as a dictionary. */
     public BytesVector snapshot() {
         return new BytesVector(size, data, starts, ends, null);

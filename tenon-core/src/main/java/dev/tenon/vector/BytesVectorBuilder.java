@@ -31,6 +31,14 @@ final class BytesVectorBuilder extends VectorBuilder {
         return entries == null ? dataLength : entries.stringBytes();
     }
 
+    /** The dictionary is never reused, as copies of the vector may share it. */
+    @Override
+    public void clear() {
+        super.clear();
+        entries = new BytesInterner();
+        dataLength = 0;
+    }
+
     @Override
     void resize(int rows) {
         idsOrEnds = Arrays.copyOf(idsOrEnds, rows);

@@ -24,13 +24,9 @@ public sealed interface KeyFilter extends Serializable
     default int select(Vector rows, int[] selected, Scratch scratch) {
         int count;
         if (rows instanceof DictionaryVector coded && coded.dictionary().size() < rows.size()) {
-            boolean[] passes = scratch.booleans(coded.dictionary().size(), false);
-            Rows.flag(selected, selectValues(coded.dictionary(), selected, scratch), passes);
-            count = 0;
-            for (int row = 0; row < rows.size(); row++) {
-                selected[count] = row;
-                count += passes[coded.ids()[row]] ? 1 : 0;
-            }
+            int passing = selectValues(coded.dictionary(), selected, scratch);
+            count = Rows.keep(
+                    Rows.verdicts(selected, passing, coded.dictionary().size()), coded.ids(), rows.size(), selected);
         } else {
             count = selectValues(rows, selected, scratch);
         }

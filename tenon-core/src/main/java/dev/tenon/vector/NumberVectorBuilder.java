@@ -28,6 +28,12 @@ final class NumberVectorBuilder extends VectorBuilder {
     }
 
     @Override
+    public void clear() {
+        super.clear();
+        high = type.kind() == TypeKind.INTERVAL ? high : null;
+    }
+
+    @Override
     void resize(int rows) {
         if (floating) {
             doubles = Arrays.copyOf(doubles, rows);

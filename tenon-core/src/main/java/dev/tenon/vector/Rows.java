@@ -62,6 +62,25 @@ public final class Rows {
         return found;
     }
 
+    /** For each of so many entries of a dictionary, 1 if it is among the {@code count} that pass a filter, and else 0. */
+    public static byte[] verdicts(int[] passing, int count, int entries) {
+        byte[] verdicts = new byte[entries];
+        for (int i = 0; i < count; i++) {
+            verdicts[passing[i]] = 1;
+        }
+        return verdicts;
+    }
+
+    /** Writes the numbers of the rows whose entry passes, by its {@linkplain #verdicts verdict}, and counts them. */
+    public static int keep(byte[] verdicts, int[] ids, int count, int[] kept) {
+        int found = 0;
+        for (int row = 0; row < count; row++) {
+            kept[found] = row;
+            found += verdicts[ids[row]];
+        }
+        return found;
+    }
+
     /** The distinct values among the first {@code count}, ascending. */
     public static int[] distinct(int[] values, int count) {
         return Arrays.stream(values, 0, count).sorted().distinct().toArray();

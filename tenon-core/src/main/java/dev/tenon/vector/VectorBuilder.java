@@ -4,7 +4,7 @@ import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import org.jspecify.annotations.Nullable;
 
-/** Appends values of one type to a new vector that borrows nothing. An instance builds one vector, on one thread. */
+/** Appends values of one type to a new vector that borrows nothing. For one thread. */
 public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVectorBuilder {
     private boolean @Nullable [] nulls;
     private int capacity;
@@ -56,6 +56,12 @@ public abstract sealed class VectorBuilder permits NumberVectorBuilder, BytesVec
 
     public final Vector build() {
         return finish(nulls);
+    }
+
+    /** Starts on another vector in the same arrays, which invalidates the one built before. */
+    public void clear() {
+        size = 0;
+        nulls = null;
     }
 
     abstract void resize(int rows);

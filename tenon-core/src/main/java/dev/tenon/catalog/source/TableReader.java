@@ -28,6 +28,14 @@ public interface TableReader extends AutoCloseable {
     Vector read(int column, int[] rows, int count, Scratch scratch);
 
     /**
+     * Reads all rows of the window as ids, in place of {@link #read}, if the column holds numbers from a dictionary that has far
+     * fewer entries than the split has rows. Otherwise it returns null, and the column is still unread.
+     */
+    default @Nullable DictionaryIds readIds(int column, Scratch scratch) {
+        return null;
+    }
+
+    /**
      * Bounds on a column's values in the window, if the reader has narrower ones than the split's. Only for types
      * stored as one long.
      */

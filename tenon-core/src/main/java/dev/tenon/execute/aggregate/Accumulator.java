@@ -36,6 +36,9 @@ interface Accumulator {
         add(groups, states, count);
     }
 
+    /** Drops all groups, and keeps the arrays for others. */
+    void clear();
+
     /** Merges the state of one group into another. */
     void combine(int from, int into);
 

@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
@@ -30,6 +31,24 @@ public final class Accumulators {
     public void growEmpty(int groups) {
         accumulators.forEach(Accumulator::allowEmptyGroups);
         grow(groups);
+    }
+
+    /** Drops all groups, and keeps the arrays for others. */
+    void clear() {
+        accumulators.forEach(Accumulator::clear);
+    }
+
+    int count() {
+        return accumulators.size();
+    }
+
+    /** The partial states that result when each row is a group of its own. They replace all groups. */
+    Batch statesOfEachRow(Batch arguments, Scratch scratch) {
+        int[] rows = Rows.ascending(arguments.size());
+        clear();
+        grow(arguments.size());
+        add(rows, arguments);
+        return states(rows, arguments.size(), scratch);
     }
 
     /** Adds each row of the {@linkplain AggregateLayout#arguments arguments} to its group. */

@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.type.Storage;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
@@ -73,6 +74,10 @@ public final class AggregateLayout {
         return parts.stream().map(this::stateType).toList();
     }
 
+    boolean hasFixedWidthStates() {
+        return stateTypes().stream().noneMatch(type -> type.storage() == Storage.BYTES);
+    }
+
     public Accumulators newAccumulators() {
         return new Accumulators(
                 parts.stream().map(this::newAccumulator).toList(),
@@ -81,15 +86,6 @@ public final class AggregateLayout {
                                 .mapToInt(Integer::intValue)
                                 .toArray())
                         .toArray(int[][]::new));
-    }
-
-    /** The partial states that result when each row is a group of its own. */
-    Batch statesOfEachRow(Batch values, Scratch scratch) {
-        int[] rows = Rows.ascending(values.size());
-        Accumulators single = newAccumulators();
-        single.grow(values.size());
-        single.add(rows, values);
-        return single.states(rows, values.size(), scratch);
     }
 
     /** The calls' results, given the accumulators' states. */

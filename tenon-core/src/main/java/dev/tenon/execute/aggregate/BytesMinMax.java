@@ -60,6 +60,13 @@ final class BytesMinMax implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        Arrays.fill(best, null);
+        Arrays.fill(bestPrefixes, 0);
+        bytes = 0;
+    }
+
+    @Override
     public void combine(int from, int into) {
         byte[] candidate = best[from];
         if (candidate != null && beats(candidate, 0, candidate.length, into)) {

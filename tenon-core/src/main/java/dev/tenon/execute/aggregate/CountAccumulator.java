@@ -56,6 +56,11 @@ final class CountAccumulator implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        Arrays.fill(counts, 0);
+    }
+
+    @Override
     public void combine(int from, int into) {
         counts[into] += counts[from];
     }

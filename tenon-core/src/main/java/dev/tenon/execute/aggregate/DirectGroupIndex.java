@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import java.util.Arrays;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import java.util.List;
@@ -40,6 +41,11 @@ final class DirectGroupIndex implements GroupIndex {
             keys.add(words, firstRows, number(codes, count, keys.size(), groups, firstRows));
         }
         return true;
+    }
+
+    @Override
+    public void clear() {
+        Arrays.fill(groupOfCode, 0);
     }
 
     @Override

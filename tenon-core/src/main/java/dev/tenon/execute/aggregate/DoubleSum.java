@@ -42,6 +42,12 @@ final class DoubleSum implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        nullFlags.clear();
+        Arrays.fill(sums, 0);
+    }
+
+    @Override
     public void combine(int from, int into) {
         nullFlags.combine(from, into);
         sums[into] += sums[from];

@@ -73,6 +73,13 @@ final class ExactSum implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        nullFlags.clear();
+        Arrays.fill(sums, 0);
+        wraps = null;
+    }
+
+    @Override
     public void combine(int from, int into) {
         nullFlags.combine(from, into);
         addLong(sums, into, sums[from]);

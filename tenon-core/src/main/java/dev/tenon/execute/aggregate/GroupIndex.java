@@ -12,5 +12,8 @@ sealed interface GroupIndex permits DirectGroupIndex, HashGroupIndex, PackedGrou
      */
     boolean assign(List<LongVector> words, int count, GroupKeys keys, int[] groups, Scratch scratch);
 
+    /** Drops all groups. */
+    void clear();
+
     long retainedBytes();
 }

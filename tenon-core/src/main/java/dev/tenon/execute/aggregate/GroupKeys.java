@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
@@ -37,9 +38,14 @@ final class GroupKeys {
         size += count;
     }
 
+    void clear() {
+        columns.forEach(KeyColumn::clear);
+        size = 0;
+    }
+
     /** The words of all groups. */
     List<LongVector> stored() {
-        return columns.stream().map(column -> column.stored(size)).toList();
+        return Lists.map(columns, column -> column.stored(size));
     }
 
     Batch values(int[] groups, int count, Scratch scratch) {

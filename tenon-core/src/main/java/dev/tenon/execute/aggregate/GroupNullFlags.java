@@ -24,6 +24,12 @@ final class GroupNullFlags {
         }
     }
 
+    void clear() {
+        groups = 0;
+        groupsWithRows = 0;
+        absent = null;
+    }
+
     void note(int[] groupOfRow, boolean @Nullable [] nulls, int count) {
         if (nulls == null && absent == null) {
             groupsWithRows = groups;

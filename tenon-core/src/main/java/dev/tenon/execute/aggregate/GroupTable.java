@@ -40,10 +40,7 @@ final class GroupTable {
         this.expectedGroups = expectedGroups;
         this.keys = new GroupKeys(keyTypes);
         this.accumulators = aggregateLayout.newAccumulators();
-        if (keyCount == 0) {
-            keys.add(List.of(), Rows.ascending(1), 1);
-            accumulators.grow(1);
-        }
+        addGlobalGroup();
     }
 
     int size() {
@@ -56,6 +53,16 @@ final class GroupTable {
         } else {
             accumulators.add(assign(keyColumns), arguments);
         }
+    }
+
+    /** Drops all groups, and keeps the arrays for as many others. That invalidates the keys that were read. */
+    void clear() {
+        keys.clear();
+        accumulators.clear();
+        if (index != null) {
+            index.clear();
+        }
+        addGlobalGroup();
     }
 
     /** Merges partial groups, as {@link #read} returns them. */
@@ -86,6 +93,14 @@ final class GroupTable {
         return !(index instanceof DirectGroupIndex) && runs.find(batch, scratch)
                 ? runs.spread(lookUp(runs.firsts(batch, scratch)), batch.size(), scratch)
                 : lookUp(batch);
+    }
+
+    /** Without keys there is one group, even of no rows. */
+    private void addGlobalGroup() {
+        if (keyCount == 0) {
+            keys.add(List.of(), Rows.ascending(1), 1);
+            accumulators.grow(1);
+        }
     }
 
     private int[] lookUp(Batch batch) {

@@ -1,5 +1,10 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.execute.pipeline.Morsels;
+import dev.tenon.execute.pipeline.Chunks;
+import dev.tenon.vector.LongVector;
+import java.util.function.Supplier;
+import dev.tenon.type.Storage;
 import dev.tenon.execute.pipeline.HashPartitions;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
@@ -37,7 +42,8 @@ import org.jspecify.annotations.Nullable;
  *       thread's share of memory is partitioned again.
  * </ol>
  *
- * The rows whose key is in a dense range bypass both, through a {@link PerfectHashAggregation}.
+ * With one integer key, most rows bypass both if the key is dense, through a {@link PerfectHashAggregation}, or if it is sorted,
+ * through a {@link StreamingAggregation}.
  */
 public final class HashAggregation implements Sink, Source {
     /** Past this size a table's lookups miss the cache, and it is cheaper to start another and merge later. */
@@ -88,13 +94,15 @@ public final class HashAggregation implements Sink, Source {
     /** Created at the first flush, since the encoding of the keys depends on their vectors. */
     private @Nullable Partitioned partitioned;
 
-    /** Decided at the first batch, for all threads. */
+    /** At most one of these two is chosen at the first batch, for all threads. */
     private @Nullable PerfectHashAggregation perfectHash;
+
+    private @Nullable StreamingAggregation streaming;
 
     private boolean hasSeenKeys;
 
-    /** The finished groups of {@link #perfectHash}: the morsels after the partitions. */
-    private List<List<Chunk>> finished = List.of();
+    /** The keys and states of the groups that have bypassed the partitions: the morsels after those. */
+    private List<List<Chunk>> complete = List.of();
 
     private record Partitioned(KeyBundle bundle, Partitioner rows) {}
 
@@ -130,21 +138,27 @@ public final class HashAggregation implements Sink, Source {
 
     @Override
     public int morselCount() {
+        if (perfectHash != null) {
+            complete = perfectHash.finish(store);
+        } else if (streaming != null && streaming.isInOrder()) {
+            complete = Chunks.groups(streaming.chunks(), Chunk::rows, Morsels.ROWS);
+        } else if (streaming != null && !streaming.chunks().isEmpty()) {
+            partitionedFor(() -> KeyBundle.none(keyTypes), partitionCount)
+                    .rows()
+                    .takeAll(streaming.chunks(), context.scheduler());
+        }
         Partitioned target = partitioned;
         if (target == null) {
             partitions = List.of(List.copyOf(unpartitioned));
         } else {
             for (Chunk chunk : unpartitioned) {
                 Batch groups = chunk.take();
-                Batch keys = groups.project(IntStream.range(0, keyTypes.size()).toArray());
-                Batch states = groups.project(
-                        IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
-                target.rows().scatter(target.bundle().pack(keys, Scratch.HEAP).appendColumns(states), Scratch.HEAP);
+                Batch keys = target.bundle().pack(keysOf(groups), Scratch.HEAP);
+                target.rows().scatter(keys.appendColumns(statesOf(groups)), Scratch.HEAP);
             }
             partitions = target.rows().partitions();
         }
-        finished = perfectHash == null ? List.of() : perfectHash.finish(store);
-        return partitions.size() + finished.size();
+        return partitions.size() + complete.size();
     }
 
     @Override
@@ -152,21 +166,36 @@ public final class HashAggregation implements Sink, Source {
         return new Merge(partitioned == null ? KeyBundle.none(keyTypes) : partitioned.bundle());
     }
 
-    private synchronized @Nullable PerfectHashAggregation perfectHashFor(Batch keys) {
-        if (!hasSeenKeys) {
-            hasSeenKeys = true;
-            perfectHash = PerfectHashAggregation.tryCreate(aggregate, aggregateLayout, keys, context)
+    private synchronized void chooseBypass(Batch firstKeys) {
+        if (!hasSeenKeys
+                && keyTypes.size() == 1
+                && keyTypes.get(0).storage() == Storage.LONG
+                && aggregateLayout.hasFixedWidthStates()) {
+            perfectHash = PerfectHashAggregation.tryCreate(aggregate, aggregateLayout, firstKeys, context)
                     .orElse(null);
+            streaming = perfectHash == null ? new StreamingAggregation(aggregateLayout, store) : null;
         }
-        return perfectHash;
+        hasSeenKeys = true;
     }
 
-    private synchronized Partitioned partitionedFor(GroupTable first, int count) {
+    private Partitioned partitionedFor(GroupTable first, int count) {
+        return partitionedFor(() -> KeyBundle.forKeys(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP)), count);
+    }
+
+    private synchronized Partitioned partitionedFor(Supplier<KeyBundle> bundles, int count) {
         if (partitioned == null) {
-            KeyBundle bundle = KeyBundle.forKeys(keyTypes, first.keys(Rows.ascending(1), 1, Scratch.HEAP));
+            KeyBundle bundle = bundles.get();
             partitioned = new Partitioned(bundle, newPartitioner(bundle.packedTypes(), 0, count));
         }
         return partitioned;
+    }
+
+    private Batch keysOf(Batch groups) {
+        return groups.project(IntStream.range(0, keyTypes.size()).toArray());
+    }
+
+    private Batch statesOf(Batch groups) {
+        return groups.project(IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
     }
 
     private Partitioner newPartitioner(List<Type> keys, int level, int count) {
@@ -192,9 +221,10 @@ public final class HashAggregation implements Sink, Source {
         private final Scratch scratch = new Scratch();
 
         private GroupTable table = new GroupTable(keyTypes, aggregateLayout, 0, tableBytes);
+        private final Accumulators singleRows = aggregateLayout.newAccumulators();
         private final Scratch denseScratch = new Scratch();
         private boolean hasRows;
-        private @Nullable PerfectHashAggregation dense;
+        private StreamingAggregation.@Nullable Writer sorted;
         private long rowsInTable;
         private long rowsToSkip;
         private Partitioner.@Nullable Writer ungrouped;
@@ -204,16 +234,34 @@ public final class HashAggregation implements Sink, Source {
             input.forEachSlice(batch, this::add);
         }
 
+        @Override
+        public void endMorsel(int morsel) {
+            if (sorted != null) {
+                sorted.endRun();
+            }
+        }
+
         private void add(Batch keys, Batch values) {
             if (!hasRows) {
                 hasRows = true;
-                dense = perfectHashFor(keys);
+                chooseBypass(keys);
+                sorted = streaming == null ? null : streaming.newWriter(this::merge);
             }
-            if (dense == null) {
-                hash(keys, values);
-            } else {
+            if (perfectHash != null) {
                 denseScratch.reset();
-                dense.add(keys, values, denseScratch, this::hash);
+                perfectHash.add(keys, values, denseScratch, this::hash);
+            } else if (sorted != null && sorted.add((LongVector) keys.column(0), values)) {
+                memory.resize(table.retainedBytes() + sorted.retainedBytes());
+            } else {
+                sorted = null;
+                hash(keys, values);
+            }
+        }
+
+        private void merge(Batch groups) {
+            table.merge(groups);
+            if (table.retainedBytes() > tableBytes) {
+                flush(table.size() / 2);
             }
         }
 
@@ -221,7 +269,7 @@ public final class HashAggregation implements Sink, Source {
             scratch.reset();
             if (rowsToSkip > 0) {
                 rowsToSkip -= keys.size();
-                passThrough(keys, aggregateLayout.statesOfEachRow(values, scratch));
+                passThrough(keys, singleRows.statesOfEachRow(values, scratch));
                 return;
             }
             table.add(keys, values);
@@ -230,16 +278,23 @@ public final class HashAggregation implements Sink, Source {
             boolean useless = (full || (expectsNoRepeats && rowsInTable >= TRIAL_ROWS))
                     && table.size() > MAX_GROUPS_PER_ROW * rowsInTable;
             if ((full || useless) && !keyTypes.isEmpty()) {
-                scatter(table, partitionedFor(table, partitionCount), scratch);
-                table = new GroupTable(keyTypes, aggregateLayout, useless ? 0 : table.size() / 2, tableBytes);
+                flush(useless ? 0 : table.size() / 2);
                 rowsToSkip = useless ? BACKOFF_FACTOR * rowsInTable : 0;
                 rowsInTable = 0;
             }
             memory.resize(table.retainedBytes());
         }
 
+        private void flush(int expectedGroups) {
+            scatter(table, partitionedFor(table, partitionCount), scratch);
+            table = new GroupTable(keyTypes, aggregateLayout, expectedGroups, tableBytes);
+        }
+
         @Override
         public void finish() {
+            if (sorted != null) {
+                sorted.endRun();
+            }
             if (ungrouped != null) {
                 ungrouped.finish();
             }
@@ -272,8 +327,8 @@ public final class HashAggregation implements Sink, Source {
         private final long maxBytes = Math.max(2 * context.bufferBytes(), context.threadShare() / GROWTH_FACTOR);
         private final KeyBundle bundle;
         private final List<Type> packedTypes;
-        private final Deque<Chunk> finishedChunks = new ArrayDeque<>();
-        private @Nullable Batch finishedGroups;
+        private final Deque<Chunk> completeChunks = new ArrayDeque<>();
+        private @Nullable Batch completeGroups;
         private GroupTable table;
 
         Merge(KeyBundle bundle) {
@@ -288,16 +343,16 @@ public final class HashAggregation implements Sink, Source {
             if (morsel < partitions.size()) {
                 parts.push(new Part(partitions.get(morsel), 1));
             } else {
-                finishedChunks.addAll(finished.get(morsel - partitions.size()));
+                completeChunks.addAll(complete.get(morsel - partitions.size()));
             }
         }
 
         @Override
         protected boolean nextRange() {
-            Chunk chunk = finishedChunks.poll();
-            finishedGroups = chunk == null ? null : chunk.take();
-            if (finishedGroups != null) {
-                setRange(0, finishedGroups.size());
+            Chunk chunk = completeChunks.poll();
+            completeGroups = chunk == null ? null : chunk.take();
+            if (completeGroups != null) {
+                setRange(0, completeGroups.size());
                 return true;
             }
             Part part = parts.poll();
@@ -311,15 +366,16 @@ public final class HashAggregation implements Sink, Source {
 
         @Override
         protected int lengthAt(int first, int most) {
-            return finishedGroups != null
+            return completeGroups != null
                     ? most
                     : Math.min(most, Batch.rowsThatFit(table.size(), table.retainedBytes()));
         }
 
         @Override
         protected Batch read(int first, int count, Scratch outputScratch) {
-            if (finishedGroups != null) {
-                return finishedGroups.slice(first, count, outputScratch);
+            if (completeGroups != null) {
+                Batch groups = completeGroups.slice(first, count, outputScratch);
+                return keysOf(groups).appendColumns(aggregateLayout.finish(statesOf(groups), outputScratch));
             }
             int[] groups = Rows.range(first, count, outputScratch);
             return bundle.unpack(table.keys(groups, count, outputScratch), outputScratch)
@@ -333,9 +389,12 @@ public final class HashAggregation implements Sink, Source {
 
         private void merge(Part part) {
             List<Chunk> chunks = part.chunks();
-            // Partitions have about as many groups as each other, so the last is a good guess at the next.
-            table = new GroupTable(
-                    packedTypes, aggregateLayout, (int) Math.min(table.size(), Chunk.rows(chunks)), maxBytes);
+            // Partitions have about as many groups as each other, so the arrays of the last suit the next.
+            if (table.retainedBytes() > maxBytes) {
+                table = new GroupTable(packedTypes, aggregateLayout, 0, maxBytes);
+            } else {
+                table.clear();
+            }
             for (int index = 0; index < chunks.size(); index++) {
                 context.scheduler().check();
                 table.merge(chunks.get(index).take());

@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import java.util.Arrays;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Equality;
 import dev.tenon.vector.Hashing;
@@ -59,6 +60,11 @@ final class HashGroupIndex implements GroupIndex {
             }
         }
         return true;
+    }
+
+    @Override
+    public void clear() {
+        Arrays.fill(slots, 0);
     }
 
     @Override

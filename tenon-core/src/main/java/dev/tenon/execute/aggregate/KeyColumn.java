@@ -31,7 +31,11 @@ final class KeyColumn {
     private static final int MIN_GROUPS_PER_ENTRY = 4;
 
     private final Type type;
-    private final BytesInterner interner = new BytesInterner();
+    private BytesInterner interner = new BytesInterner();
+
+    /** Whether the interner's strings have been given out as a dictionary, which must never change. */
+    private boolean isShared;
+
     /** For a wide type, the high and low word of the first value that got each number. */
     private long[] firstHigh = {};
 
@@ -81,6 +85,17 @@ final class KeyColumn {
         }
     }
 
+    /** Drops all groups, which invalidates the vectors of their {@link #values}. */
+    void clear() {
+        if (isShared) {
+            interner = new BytesInterner();
+        } else {
+            interner.clear();
+        }
+        isShared = false;
+        nulls = null;
+    }
+
     LongVector stored(int groups) {
         return new LongVector(groups, words, nulls);
     }
@@ -97,7 +112,11 @@ final class KeyColumn {
         }
         if (type.storage() == Storage.BYTES) {
             DictionaryVector coded = new DictionaryVector(count, numbers, interner.snapshot(), gathered.nulls());
-            return interner.size() <= allGroups / MIN_GROUPS_PER_ENTRY ? coded : BytesVector.of(coded, scratch);
+            if (interner.size() > allGroups / MIN_GROUPS_PER_ENTRY) {
+                return BytesVector.of(coded, scratch);
+            }
+            isShared = true;
+            return coded;
         }
         WideVector wide = new WideVector(interner.size(), firstHigh, firstLow, null).gather(numbers, count, scratch);
         return (type.kind() == TypeKind.INTERVAL ? wide : wide.narrowed()).withNulls(gathered.nulls());

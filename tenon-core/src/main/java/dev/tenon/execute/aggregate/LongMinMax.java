@@ -51,6 +51,12 @@ final class LongMinMax implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        nullFlags.clear();
+        Arrays.fill(least, Long.MAX_VALUE);
+    }
+
+    @Override
     public void combine(int from, int into) {
         nullFlags.combine(from, into);
         least[into] = Math.min(least[into], least[from]);

@@ -80,6 +80,11 @@ final class Moments implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        Arrays.fill(moments, 0);
+    }
+
+    @Override
     public void combine(int from, int into) {
         mergeState(into, moments, from * fields);
     }

@@ -47,6 +47,12 @@ final class PackedGroupIndex implements GroupIndex {
     }
 
     @Override
+    public void clear() {
+        codes.clear();
+        table.clear();
+    }
+
+    @Override
     public long retainedBytes() {
         return table.retainedBytes() + codes.retainedBytes();
     }

@@ -28,6 +28,7 @@ public final class PartialAggregation implements TaskOutput {
 
     private final List<Type> keyTypes;
     private final AggregateLayout aggregateLayout;
+    private final Accumulators singleRows;
     private final AggregationInput input;
     private final TaskOutput next;
     private final OperatorContext context;
@@ -44,6 +45,7 @@ public final class PartialAggregation implements TaskOutput {
 
         this.keyTypes = Layouts.types(aggregate.keys());
         this.aggregateLayout = new AggregateLayout(aggregate.aggregates());
+        this.singleRows = aggregateLayout.newAccumulators();
         this.input =
                 new AggregationInput(layout, Layouts.positions(aggregate.keys(), layout), aggregateLayout, context);
         this.next = next;
@@ -94,7 +96,7 @@ public final class PartialAggregation implements TaskOutput {
 
     private void passThrough(Batch keys, Batch arguments) {
         context.profile().add(Counter.ROWS_PASSED_THROUGH, keys.size());
-        send(keys, aggregateLayout.statesOfEachRow(arguments, scratch));
+        send(keys, singleRows.statesOfEachRow(arguments, scratch));
     }
 
     private void send(GroupTable groups) {

@@ -90,11 +90,6 @@ final class PerfectHashAggregation {
     /** Empty unless the first keys suggest a dense range, and the arrays of all threads may be pinned. */
     static Optional<PerfectHashAggregation> tryCreate(
             PhysicalAggregate aggregate, AggregateLayout aggregateLayout, Batch firstKeys, OperatorContext context) {
-        if (aggregate.keys().size() != 1
-                || aggregate.keys().get(0).type().storage() != Storage.LONG
-                || aggregateLayout.stateTypes().stream().anyMatch(type -> type.storage() == Storage.BYTES)) {
-            return Optional.empty();
-        }
         LongRange seen = LongRange.of((LongVector) firstKeys.column(0));
         long margin = seen.span() / MARGIN_DIVISOR;
         double span = seen.span() + 2.0 * margin;
@@ -155,7 +150,7 @@ final class PerfectHashAggregation {
         tables.push(table);
     }
 
-    /** Frees the arrays, and returns the keys and results of the groups, in morsels of chunks that can spill. */
+    /** Frees the arrays, and returns the keys and states of the groups, in morsels of chunks that can spill. */
     List<List<Chunk>> finish(ChunkStore store) {
         List<List<Chunk>> morsels = Stream.<List<Chunk>>generate(ArrayList::new)
                 .limit(Morsels.count(span, Morsels.ROWS))
@@ -163,10 +158,11 @@ final class PerfectHashAggregation {
         memory.trim();
         context.scheduler().forRanges(span, Morsels.ROWS, (from, to) -> {
             Scratch scratch = new Scratch();
+            Accumulators totals = aggregateLayout.newAccumulators();
             for (int start = from; start < to; start += SLOTS_PER_CHUNK) {
                 context.scheduler().check();
                 scratch.reset();
-                Batch groups = merged(start, Math.min(to, start + SLOTS_PER_CHUNK), scratch);
+                Batch groups = merged(start, Math.min(to, start + SLOTS_PER_CHUNK), totals, scratch);
                 if (groups.size() > 0) {
                     store.addCopy(groups, morsels.get(from / Morsels.ROWS)::add);
                 }
@@ -178,8 +174,8 @@ final class PerfectHashAggregation {
     }
 
     /** The groups of the slots from {@code from}, which is a multiple of 64, up to {@code to}. */
-    private Batch merged(int from, int to, Scratch scratch) {
-        Accumulators totals = aggregateLayout.newAccumulators();
+    private Batch merged(int from, int to, Accumulators totals, Scratch scratch) {
+        totals.clear();
         totals.growEmpty(to - from);
         long[] inAny = new long[(to - from + Long.SIZE - 1) / Long.SIZE];
         int[] offsets = scratch.ints(to - from);
@@ -200,7 +196,7 @@ final class PerfectHashAggregation {
             keys[i] = first + from + offsets[i];
         }
         return Batch.of(count, List.of(new LongVector(count, keys, null)))
-                .appendColumns(aggregateLayout.finish(totals.states(offsets, count, scratch), scratch));
+                .appendColumns(totals.states(offsets, count, scratch));
     }
 
     /** Writes the positions of the set bits within some words, and counts them. */

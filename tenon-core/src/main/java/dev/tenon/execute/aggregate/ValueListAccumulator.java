@@ -60,6 +60,14 @@ final class ValueListAccumulator implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        Arrays.fill(lists, null);
+        Arrays.fill(lengths, 0);
+        bytes = 0;
+        longest = 0;
+    }
+
+    @Override
     public void combine(int from, int into) {
         byte[] list = lists[from];
         if (list != null) {

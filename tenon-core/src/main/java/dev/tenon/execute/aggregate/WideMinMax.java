@@ -56,6 +56,11 @@ final class WideMinMax implements Accumulator {
     }
 
     @Override
+    public void clear() {
+        Arrays.fill(words, 0);
+    }
+
+    @Override
     public void combine(int from, int into) {
         int at = from * WORDS;
         if (words[at + PRESENT] != 0 && beats(words[at + KEY_HIGH], words[at + KEY_LOW], into * WORDS)) {

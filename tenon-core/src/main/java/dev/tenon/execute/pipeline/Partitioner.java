@@ -1,5 +1,6 @@
 package dev.tenon.execute.pipeline;
 
+import dev.tenon.plan.Lists;
 import dev.tenon.memory.Reservation;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
@@ -114,7 +115,7 @@ public final class Partitioner {
         }
 
         private void gather(Batch batch) {
-            if (rows == 0) {
+            if (gathered.isEmpty()) {
                 capacity = (int) Math.min(
                         MAX_GATHERED_ROWS,
                         Math.max(1, bufferBytes(types.size(), context) / Long.BYTES / (types.size() + 1)));
@@ -128,24 +129,27 @@ public final class Partitioner {
                 gathered.get(column).append(batch.column(column));
                 stringBytes += gathered.get(column).stringBytes();
             }
-            memory.resize(stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size());
+            memory.resize(Math.max(memory.bytes(), stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size()));
             // Flushes before the next batch could make the builders grow.
             if (rows + batch.size() > capacity
                     || stringBytes + (long) Long.BYTES * rows * types.size() >= bufferBytes(types.size(), context)) {
-                finish();
+                flush();
             }
         }
 
         public void finish() {
+            flush();
+            gathered = List.of();
+            memory.close();
+        }
+
+        private void flush() {
             if (rows > 0) {
                 scratch.reset();
-                Batch all = Batch.of(
-                        rows, gathered.stream().map(VectorBuilder::build).toList());
-                gathered = List.of();
-                scatter(all, scratch);
+                scatter(Batch.of(rows, Lists.map(gathered, VectorBuilder::build)), scratch);
+                gathered.forEach(VectorBuilder::clear);
             }
             rows = 0;
-            memory.close();
         }
     }
 }

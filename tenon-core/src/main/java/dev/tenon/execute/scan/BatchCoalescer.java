@@ -1,5 +1,6 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
@@ -18,13 +19,10 @@ final class BatchCoalescer {
     private final int batchSize;
     private List<VectorBuilder> builders = List.of();
     private int rows;
-    /** Room for one small batch at first, as most scans that coalesce find only a few rows; then for a full one. */
-    private int capacity;
 
     BatchCoalescer(List<Type> types, int batchSize) {
         this.types = types;
         this.batchSize = batchSize;
-        this.capacity = batchSize / MIN_SHARE_DIVISOR;
     }
 
     boolean isEmpty() {
@@ -37,24 +35,30 @@ final class BatchCoalescer {
 
     /** Appends a small batch, and returns whether the coalesced batch is full. */
     boolean add(Batch batch) {
-        if (rows == 0) {
-            builders =
-                    types.stream().map(type -> VectorBuilder.of(type, capacity)).toList();
+        if (builders.isEmpty()) {
+            // Room for one small batch at first, as most scans that coalesce find only a few rows.
+            builders = Lists.map(types, type -> VectorBuilder.of(type, batchSize / MIN_SHARE_DIVISOR));
+        } else if (rows == 0) {
+            builders.forEach(VectorBuilder::clear);
         }
+        long stringBytes = 0;
         for (int column = 0; column < builders.size(); column++) {
             builders.get(column).append(batch.column(column));
+            stringBytes += builders.get(column).stringBytes();
         }
         rows += batch.size();
-        return rows > batchSize / 2
-                || builders.stream().mapToLong(VectorBuilder::stringBytes).sum() > BatchSplitter.MAX_STRING_BYTES;
+        return rows > batchSize / 2 || stringBytes > BatchSplitter.MAX_STRING_BYTES;
     }
 
+    /** The rows so far, valid until the next are added. */
     Batch take() {
-        Batch coalesced =
-                Batch.of(rows, builders.stream().map(VectorBuilder::build).toList());
-        capacity = rows > batchSize / 2 ? batchSize / 2 + batchSize / MIN_SHARE_DIVISOR : capacity;
+        Batch coalesced = Batch.of(rows, Lists.map(builders, VectorBuilder::build));
         rows = 0;
-        builders = List.of();
         return coalesced;
+    }
+
+    /** Drops the rows so far. */
+    void clear() {
+        rows = 0;
     }
 }

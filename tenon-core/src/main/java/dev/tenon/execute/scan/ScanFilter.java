@@ -1,5 +1,8 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.expression.Expressions;
+import dev.tenon.vector.Vector;
+import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.stream.BoundedEvaluator;
@@ -24,12 +27,20 @@ import org.jspecify.annotations.Nullable;
  */
 abstract sealed class ScanFilter {
     private final int[] columns;
+    private final boolean testsEntries;
+    private @Nullable Vector dictionary;
+
+    /** 1 for each entry of {@link #dictionary} that passes, and 0 for the others. */
+    private byte[] verdicts = {};
+
     private double recentRows;
     private double recentRejections;
     private long rejections;
 
-    private ScanFilter(int[] columns) {
+    /** @param isPure whether it cannot fail, and gives a value the same verdict each time */
+    private ScanFilter(int[] columns, boolean isPure) {
         this.columns = columns;
+        this.testsEntries = isPure && columns.length == 1;
     }
 
     abstract int select(Batch input, int[] selected, Scratch scratch);
@@ -44,7 +55,7 @@ abstract sealed class ScanFilter {
         int size = window.size();
         int[] selected = window.scratch().ints(size);
         prefilter(window);
-        int count = window.size() == 0 ? 0 : select(window.columns(columns), selected, window.scratch());
+        int count = window.size() == 0 ? 0 : select(window, selected);
         window.keep(selected, count);
         recentRows += size;
         recentRejections += size - count;
@@ -73,6 +84,22 @@ abstract sealed class ScanFilter {
         recentRejections /= 2;
     }
 
+    private int select(ScanWindow window, int[] selected) {
+        DictionaryIds coded = testsEntries ? window.readIds(columns[0]) : null;
+        if (coded == null) {
+            return select(window.columns(columns), selected, window.scratch());
+        } else if (!coded.dictionary().equals(dictionary)) {
+            testEntries(coded.dictionary(), window.scratch());
+        }
+        return Rows.keep(verdicts, coded.ids(), window.size(), selected);
+    }
+
+    private void testEntries(Vector entries, Scratch scratch) {
+        int[] passing = scratch.ints(entries.size());
+        verdicts = Rows.verdicts(passing, select(Batch.of(entries.size(), List.of(entries)), passing, scratch), entries.size());
+        dictionary = entries;
+    }
+
     /** A predicate that was pushed into the scan. */
     static final class Condition extends ScanFilter {
         /**
@@ -86,7 +113,7 @@ abstract sealed class ScanFilter {
         private final BoundedEvaluator evaluator;
 
         Condition(Expression condition, List<Column> read, List<Column> layout, OperatorContext context) {
-            super(Layouts.positions(read, layout));
+            super(Layouts.positions(read, layout), Expressions.isDeterministic(condition) && !Expressions.canFail(condition));
             costPerRow = cost(read);
             selector = new Selector(condition, read, context.environment());
             evaluator = new BoundedEvaluator(read.size(), context);
@@ -145,7 +172,7 @@ abstract sealed class ScanFilter {
         private int nextBackoff = FIRST_BACKOFF_WINDOWS;
 
         KeyTest(RuntimeFilter target, FilterValues values, List<Column> layout, OperatorContext context) {
-            super(Layouts.positions(target.columns(), layout));
+            super(Layouts.positions(target.columns(), layout), values instanceof BuildKeys && !target.isComputed());
             this.target = target;
             this.values = values;
             this.computed = target.isComputed() ? new ComputedKeys(target, values, context) : null;

@@ -102,7 +102,7 @@ public final class ScanReader implements Source.Reader {
         rowsReadOfSplit = 0;
         detached = false;
         waiting = false;
-        coalescer.take();
+        coalescer.clear();
         abandoned = pruner.skipsByBound(next) || !pages.open(next);
         if (!abandoned) {
             reader.open(next);
@@ -141,13 +141,14 @@ public final class ScanReader implements Source.Reader {
         if (window.size() == 0) {
             return Batch.EMPTY;
         }
-        if ((window.size() < size || reader instanceof IndexReader)
-                && coalescer.isSmall(window.size())
-                && BatchSplitter.fits(window.columns(output))) {
-            return coalescer.add(window.columns(output)) ? coalescer.take() : Batch.EMPTY;
+        Batch passed = window.columns(output);
+        if ((passed.size() < size || reader instanceof IndexReader)
+                && coalescer.isSmall(passed.size())
+                && BatchSplitter.fits(passed)) {
+            return coalescer.add(passed) ? coalescer.take() : Batch.EMPTY;
         }
         waiting = !coalescer.isEmpty();
-        return waiting ? coalescer.take() : window.columns(output);
+        return waiting ? coalescer.take() : passed;
     }
 
     @Override

@@ -8,9 +8,6 @@ public final class ReservedBuffer implements AutoCloseable {
     /** Bytes past those asked for, so that decoders may load and store whole words at the end. */
     public static final int SLACK = 128;
 
-    /** Pages of one column are about the same size; an eighth of headroom avoids growing for each slightly larger one. */
-    private static final int HEADROOM_DIVISOR = 8;
-
     private final Reservation memory;
     private byte[] bytes = {};
 
@@ -26,14 +23,20 @@ public final class ReservedBuffer implements AutoCloseable {
     /** As {@link #atLeast}, but the first {@code kept} bytes stay as they are. */
     public byte[] keeping(int kept, long length) {
         if (length + SLACK > bytes.length) {
-            long wanted = Math.max(length + length / HEADROOM_DIVISOR, 2L * kept) + SLACK;
+            long wanted = BufferPool.capacityFor(Math.max(length, 2L * kept) + SLACK);
             int capacity = Math.max(Capacity.checked(length + SLACK), (int) Math.min(Capacity.MAX, wanted));
             memory.grow(capacity - bytes.length);
-            byte[] larger = new byte[capacity];
+            byte[] larger = BufferPool.take(capacity);
             System.arraycopy(bytes, 0, larger, 0, kept);
             bytes = larger;
         }
         return bytes;
+    }
+
+    /** As {@link #close}, for an owner that knows that nothing refers to the array any more. Another buffer may get it. */
+    public void recycle() {
+        BufferPool.give(bytes);
+        close();
     }
 
     @Override

@@ -12,7 +12,6 @@ import org.jspecify.annotations.Nullable;
  * end}.
  *
  * @param plainBytes the size of those pages without compression
- * @param isText whether its values are byte arrays
  * @param pages known only for a {@link PagedFile}
  */
 record ColumnChunkInfo(
@@ -20,14 +19,13 @@ record ColumnChunkInfo(
         long end,
         long plainBytes,
         CompressionCodec codec,
-        boolean isText,
         ValueRange range,
         @Nullable IndexLocation index,
         @Nullable PageDirectory pages)
         implements Serializable {
     /** Stands in for the chunks of a column that cannot be read. */
     static final ColumnChunkInfo ABSENT =
-            new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, false, ValueRange.UNKNOWN, null, null);
+            new ColumnChunkInfo(0, 0, 0, CompressionCodec.UNCOMPRESSED, ValueRange.UNKNOWN, null, null);
 
     private static final int OBJECT_BYTES = 64;
 
@@ -43,6 +41,6 @@ record ColumnChunkInfo(
     }
 
     ColumnChunkInfo with(PageDirectory directory) {
-        return new ColumnChunkInfo(start, end, plainBytes, codec, isText, range, index, directory);
+        return new ColumnChunkInfo(start, end, plainBytes, codec, range, index, directory);
     }
 }

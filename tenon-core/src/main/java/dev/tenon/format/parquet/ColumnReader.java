@@ -1,5 +1,8 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.type.Storage;
+import dev.tenon.catalog.source.TableReader;
+import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.Batch;
@@ -36,18 +39,14 @@ final class ColumnReader implements AutoCloseable {
 
     private final ParquetColumn column;
     private final PageFetcher fetcher;
-    private final Reservation memory;
     private final ReservedBuffer pageBuffer;
     private final ReservedBuffer spareBuffer;
+    private final DictionaryPage dictionary;
     private final DefinitionLevels levels;
     private final PageStreamer streamer;
 
     private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
     private PageHeaders headers;
-    private @Nullable Vector dictionary;
-
-    private long dictionaryBytes;
-
     private long pagesRead;
 
     /** The loaded page holds the rows of the chunk from {@code pageStart} up to {@code pageEnd}. */
@@ -62,9 +61,9 @@ final class ColumnReader implements AutoCloseable {
     ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) {
         this.column = column;
         this.fetcher = fetcher;
-        this.memory = memory;
         this.pageBuffer = new ReservedBuffer(memory);
         this.spareBuffer = new ReservedBuffer(memory);
+        this.dictionary = new DictionaryPage(column, memory, this::loadDictionary);
         this.levels = new DefinitionLevels(memory);
         this.streamer = new PageStreamer(column, fetcher, memory);
         this.headers = new PageHeaders(fetcher, chunk, 0);
@@ -74,8 +73,7 @@ final class ColumnReader implements AutoCloseable {
         chunk = next;
         streamer.open(next);
         headers = new PageHeaders(fetcher, next, rowCount);
-
-        dictionary = null;
+        dictionary.open(rowCount);
         pageEnd = 0;
     }
 
@@ -104,8 +102,31 @@ final class ColumnReader implements AutoCloseable {
         return readAcrossPages(windowStart, rows, count, scratch);
     }
 
+    /** As {@link TableReader#readIds}, for the rows of the chunk from {@code start} up to {@code end}. */
+    @Nullable
+    DictionaryIds readIds(long start, long end, Scratch scratch) {
+        if (column.field().type().storage() == Storage.BYTES || column.physical() == PhysicalType.BOOLEAN) {
+            return null;
+        }
+        seek(start);
+        Vector entries = dictionary.smallNumbers(pageHasNulls);
+        if (entries == null || end > pageEnd || !(values instanceof DictionaryValues coded)) {
+            return null;
+        }
+        int first = (int) (start - pageStart);
+        int count = (int) (end - start);
+        return new DictionaryIds(
+                entries, pageHasNulls ? levels.readIds(coded, first, count, scratch) : coded.ids(first, count, scratch));
+    }
+
     long pagesRead() {
         return pagesRead;
+    }
+
+    /** Leaves the page buffers to other readers. No vector that was read may be in use. */
+    void recycle() {
+        pageBuffer.recycle();
+        spareBuffer.recycle();
     }
 
     @Override
@@ -113,7 +134,7 @@ final class ColumnReader implements AutoCloseable {
         pageBuffer.close();
         spareBuffer.close();
         levels.close();
-        reserveForDictionary(0);
+        dictionary.close();
         streamer.close();
     }
 
@@ -124,7 +145,7 @@ final class ColumnReader implements AutoCloseable {
         if (streamer.streams(page)) {
             return windowEndInStreamedPage(start, Math.min(end, page.endRow()));
         } else if (entries != null && streamer.streamsDictionary(entries)) {
-            long rows = streamer.dictionaryWindowRows(entries, entryCount(entries.header()));
+            long rows = streamer.dictionaryWindowRows(entries, DictionaryPage.entryCount(entries.header()));
             return Math.min(Math.min(end, page.endRow()), start + rows);
         }
         long bytes = page.size();
@@ -264,14 +285,8 @@ final class ColumnReader implements AutoCloseable {
     private PageValues dictionaryValues(HybridDecoder ids) {
         PageFetcher.Page page = headers.dictionary();
         return page != null && streamer.streamsDictionary(page)
-                ? streamer.dictionaryValues(ids, page, entryCount(page.header()))
-                : new DictionaryValues(ids, dictionary());
-    }
-
-    private static int entryCount(PageHeader dictionaryHeader) {
-        int count = dictionaryHeader.getDictionary_page_header().getNum_values();
-        MalformedException.check(count > 0, "its dictionary is empty");
-        return count;
+                ? streamer.dictionaryValues(ids, page, DictionaryPage.entryCount(page.header()))
+                : dictionary.values(ids);
     }
 
     private PageValues decoder(Encoding encoding, Cursor bytes, int valueCount) {
@@ -290,38 +305,15 @@ final class ColumnReader implements AutoCloseable {
         return PlainValues.of(column, plain, valueCount);
     }
 
-    /** Each chunk gets a new dictionary that borrows nothing, since vectors that outlive the chunk may share it. */
-    private Vector dictionary() {
-        if (dictionary == null) {
-            PageFetcher.Loaded page = loadDictionary();
-            int size = entryCount(page.header());
-            Cursor bytes = page.bytes();
-            int length = bytes.remaining();
-            PageValues entries = PlainValues.of(column, bytes, size);
-            reserveForDictionary(length + (long) Long.BYTES * size);
-            Vector decoded = entries.range(0, size, Scratch.HEAP);
-            dictionary = decoded instanceof BytesVector ? decoded.copy() : decoded;
-            if (length > PageStreamer.ALWAYS_LOADED_BYTES) {
-                spareBuffer.close();
-            }
-        }
-        return dictionary;
-    }
-
-    private PageFetcher.Loaded loadDictionary() {
+    private PageFetcher.Loaded loadDictionary(ReservedBuffer buffer) {
         PageDirectory pages = chunk.pages();
         if (pages != null) {
-            return fetcher.loadKnown(chunk, chunk.start(), pages.offsets()[0], pages.checksums()[0], spareBuffer);
+            return fetcher.loadKnown(chunk, chunk.start(), pages.offsets()[0], pages.checksums()[0], buffer);
         }
         PageFetcher.Page dictionaryPage = headers.dictionary();
         if (dictionaryPage == null) {
             throw new MalformedException("its dictionary is missing");
         }
-        return new PageFetcher.Loaded(dictionaryPage.header(), fetcher.load(chunk, dictionaryPage, spareBuffer));
-    }
-
-    private void reserveForDictionary(long bytes) {
-        memory.grow(bytes - dictionaryBytes);
-        dictionaryBytes = bytes;
+        return new PageFetcher.Loaded(dictionaryPage.header(), fetcher.load(chunk, dictionaryPage, buffer));
     }
 }

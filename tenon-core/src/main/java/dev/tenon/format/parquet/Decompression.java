@@ -52,7 +52,7 @@ final class Decompression {
         try {
             written = switch (codec) {
                 case SNAPPY ->
-                    SnappyDecoder.decompress(source, start, start + length, target, offset, size, chunk.isText());
+                    SnappyDecoder.decompress(source, start, start + length, target, offset, size);
                 case ZSTD -> zstandard().decompress(source, start, length, target, offset, size);
                 case GZIP ->
                     drain(

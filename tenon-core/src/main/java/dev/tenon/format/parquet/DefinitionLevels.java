@@ -73,6 +73,25 @@ final class DefinitionLevels implements AutoCloseable {
                 .withNulls(nulls);
     }
 
+    /** The ids of consecutive rows of a page that has both NULLs and values. That of a NULL is one past the dictionary's. */
+    int[] readIds(DictionaryValues values, int start, int count, Scratch scratch) {
+        int first = valuesBefore(start);
+        int[] stored = values.ids(first, valuesBefore(start + count) - first, scratch);
+        int[] ids = scratch.ints(count);
+        int ofNull = values.dictionary().size();
+        int next = 0;
+        for (int done = 0; done < count; ) {
+            int row = start + done;
+            long word = present[row >>> 6] >>> row;
+            for (int end = Math.min(count, done + Long.SIZE - (row & 63)); done < end; done++, word >>>= 1) {
+                int level = (int) word & 1;
+                ids[done] = ofNull ^ ((stored[next] ^ ofNull) & -level);
+                next += level;
+            }
+        }
+        return ids;
+    }
+
     @Override
     public void close() {
         memory.shrink(BYTES_PER_WORD * present.length);

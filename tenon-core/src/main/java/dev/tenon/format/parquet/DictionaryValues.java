@@ -42,6 +42,23 @@ record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements Pag
         }
     }
 
+    /** The ids of the {@code count} values from number {@code first} on, in an array with one to spare. */
+    int[] ids(int first, int count, Scratch scratch) {
+        int[] ids = scratch.ints(count + 1);
+        decoder.range(first, count, ids);
+        checkIds(ids, count, dictionary.size());
+        return ids;
+    }
+
+    static void checkIds(int[] ids, int count, int entries) {
+        int last = entries - 1;
+        int signs = 0;
+        for (int i = 0; i < count; i++) {
+            signs |= ids[i] | (last - ids[i]);
+        }
+        MalformedException.check(signs >= 0, UNKNOWN_ID);
+    }
+
     private static long[] lookUpAt(long[] entries, int[] ids, int[] places, int count, long[] values) {
         for (int i = 0; i < count; i++) {
             values[i] = entries[ids[places[i]]];
@@ -51,12 +68,7 @@ record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements Pag
 
     private Vector lookUp(int[] ids, int count, Scratch scratch) {
         if (dictionary instanceof BytesVector strings) {
-            int last = strings.size() - 1;
-            int signs = 0;
-            for (int i = 0; i < count; i++) {
-                signs |= ids[i] | (last - ids[i]);
-            }
-            MalformedException.check(signs >= 0, UNKNOWN_ID);
+            checkIds(ids, count, strings.size());
             return new DictionaryVector(count, ids, strings, null);
         }
         try {

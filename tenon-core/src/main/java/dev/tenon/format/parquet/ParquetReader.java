@@ -1,5 +1,7 @@
 package dev.tenon.format.parquet;
 
+import org.jspecify.annotations.Nullable;
+import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.error.ErrorCode;
@@ -49,6 +51,7 @@ public final class ParquetReader implements TableReader {
     public void open(Split split) {
         RowGroupSplit group = (RowGroupSplit) split;
         rowCount = group.rowCount();
+        windowStart = 0;
         windowEnd = 0;
         long bytes = fields.stream()
                 .mapToLong(field -> group.chunks().get(field).plainBytes())
@@ -79,24 +82,36 @@ public final class ParquetReader implements TableReader {
 
     @Override
     public Vector read(int column, int[] rows, int count, Scratch scratch) {
-        Field field = columns.get(column).field();
         if (count == 0) {
-            return Vectors.of(field.type(), List.of());
+            return Vectors.of(columns.get(column).field().type(), List.of());
         }
         try {
             return readers.get(column).read(windowStart, rows, count, scratch);
         } catch (MalformedException e) {
             throw damaged(column, e);
         } catch (TenonException e) {
-            if (e.code() == ErrorCode.INPUT_OUTPUT) {
-                throw e;
-            }
-            // A page that is too large for memory may be damaged or not; either way the user needs its column and file.
-            throw new TenonException(
-                    e.code(),
-                    "%s (reading column \"%s\" of \"%s\")".formatted(e.getMessage(), field.name(), file.path()),
-                    e);
+            throw inColumn(column, e);
         }
+    }
+
+    @Override
+    public @Nullable DictionaryIds readIds(int column, Scratch scratch) {
+        try {
+            return readers.get(column).readIds(windowStart, windowEnd, scratch);
+        } catch (MalformedException e) {
+            throw damaged(column, e);
+        } catch (TenonException e) {
+            throw inColumn(column, e);
+        }
+    }
+
+    /** A page that is too large for memory may be damaged or not; either way the user needs its column and file. */
+    private TenonException inColumn(int column, TenonException error) {
+        String where = " (reading column \"%s\" of \"%s\")"
+                .formatted(columns.get(column).field().name(), file.path());
+        return error.code() == ErrorCode.INPUT_OUTPUT
+                ? error
+                : new TenonException(error.code(), error.getMessage() + where, error);
     }
 
     private TenonException damaged(int column, MalformedException cause) {
@@ -111,6 +126,10 @@ public final class ParquetReader implements TableReader {
 
     @Override
     public void close() {
+        // The vectors of a window may outlive the reader, but not the move past the last window.
+        if (windowStart == windowEnd) {
+            readers.forEach(ColumnReader::recycle);
+        }
         readers.forEach(ColumnReader::close);
         fetcher.close();
     }

@@ -72,7 +72,6 @@ record ParquetSchema(List<ParquetColumn> columns, BitSet typeOrder) implements S
                 start + length,
                 metadata.getTotal_uncompressed_size(),
                 metadata.getCodec(),
-                column.physical() == PhysicalType.BYTE_ARRAY,
                 ChunkStatistics.range(
                         column, metadata.getStatistics(), group.getNum_rows(), typeOrder.get(column.leaf())),
                 IndexLocation.of(chunk, typeOrder.get(column.leaf())),

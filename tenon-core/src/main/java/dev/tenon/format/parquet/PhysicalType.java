@@ -28,6 +28,10 @@ enum PhysicalType {
         return this == FIXED_LEN_BYTE_ARRAY ? element.getType_length() : width;
     }
 
+    boolean isNumber() {
+        return isInteger() || this == FLOAT || this == DOUBLE;
+    }
+
     boolean isInteger() {
         return this == INT32 || this == INT64;
     }

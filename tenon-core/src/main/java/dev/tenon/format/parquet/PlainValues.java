@@ -1,5 +1,7 @@
 package dev.tenon.format.parquet;
 
+import org.jspecify.annotations.Nullable;
+import java.nio.LongBuffer;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
@@ -15,6 +17,7 @@ final class PlainValues implements PageValues {
     private final ParquetColumn column;
     private final byte[] data;
     private final int start;
+    private @Nullable LongBuffer words;
 
     private PlainValues(ParquetColumn column, Cursor page, int valueCount) {
         this.column = column;
@@ -37,10 +40,12 @@ final class PlainValues implements PageValues {
             return gather(first, Rows.ascending(count), count, scratch);
         }
         long[] values = scratch.longs(count);
-        ByteBuffer.wrap(data, start + first * Long.BYTES, count * Long.BYTES)
-                .order(ByteOrder.LITTLE_ENDIAN)
-                .asLongBuffer()
-                .get(values, 0, count);
+        if (words == null) {
+            words = ByteBuffer.wrap(data, start, data.length - start)
+                    .order(ByteOrder.LITTLE_ENDIAN)
+                    .asLongBuffer();
+        }
+        words.get(first, values, 0, count);
         return column.convert(new LongVector(count, values, null), scratch);
     }
 

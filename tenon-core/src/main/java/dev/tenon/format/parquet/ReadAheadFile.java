@@ -43,7 +43,7 @@ final class ReadAheadFile implements InputFile {
     @Override
     public void close() {
         bufferLength = 0;
-        buffer.close();
+        buffer.recycle();
         if (input != null) {
             input.close();
             input = null;

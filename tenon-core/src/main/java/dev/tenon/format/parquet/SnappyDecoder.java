@@ -15,25 +15,28 @@ import java.util.stream.IntStream;
  *         | LLLLLL11 O O O O     the same from further back
  * </pre>
  *
- * Columns compress to a great many tiny elements: for each number, a literal of its low bytes and a copy of the
- * rest. So the main loop takes both from one load, tells the two common kinds of copy apart without a branch, and moves
- * whole words, overshooting; both arrays need {@link ReservedBuffer#SLACK}.
+ * Columns compress to a great many tiny elements: for each number, a literal of its low bytes and a copy of the rest. So the
+ * loops take both from one load, tell the two common kinds of copy apart without a branch, and move whole words, overshooting;
+ * both arrays need {@link ReservedBuffer#SLACK}. Each stretch of the input goes to the most specific loop that fits it.
  */
 final class SnappyDecoder {
     private static final int MAX_INLINE_LITERAL = 60;
+    private static final int MAX_COPY = 64;
 
     /** With its tag and a copy's three bytes, a literal this long fills one word. */
     private static final int MAX_LITERAL_BEFORE_COPY = 4;
 
     /** From its lowest byte up: the tag of a literal of one byte, that byte, and a copy of 7 bytes from 8 before. */
     private static final int NEW_LOW_BYTE = 0x080D_0000;
-    /** A carry into the second byte of ascending numbers takes fewer elements than this. */
-    private static final int MAX_OTHER_ELEMENTS = 6;
-    /** The main loop returns this often, so that the compiler sees a hot method and not one endless loop. */
+
+    /** A loop is given up after this many interruptions in a row. A carry into the second byte of serial keys makes fewer. */
+    private static final int MAX_INTERRUPTIONS = 6;
+
+    /** The loops return this often, so that the compiler sees hot methods and not one endless loop. */
     private static final int BYTES_PER_CALL = 4096;
 
     /** For each tag of a copy with a short offset: the mask of that offset, its high bits, and its length. Else 0. */
-    private static final int[] COPIES = IntStream.range(0, 256)
+    static final int[] COPIES = IntStream.range(0, 256)
             .map(tag -> switch (tag & 3) {
                 case 1 -> 0xFF << 16 | (tag >> 5) << 8 | (4 + ((tag >> 2) & 7));
                 case 2 -> 0xFFFF << 16 | ((tag >> 2) + 1);
@@ -61,29 +64,43 @@ final class SnappyDecoder {
         this.written = offset;
     }
 
-    /** Returns how many bytes {@code source[start .. end)} makes, which is {@code size} unless it is damaged. {@code isText} affects only speed. */
-    static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size, boolean isText) {
+    /** Returns how many bytes {@code source[start .. end)} makes, which is {@code size} unless it is damaged. */
+    static int decompress(byte[] source, int start, int end, byte[] target, int offset, int size) {
         SnappyDecoder decoder = new SnappyDecoder(source, start, end, target, offset, size);
         while (decoder.read < end) {
             int limit = Math.min(end - Long.BYTES, decoder.read + BYTES_PER_CALL);
-            decoder.ascendingNumbers(limit);
+            decoder.serialNumbers(limit);
+            decoder.numbers(limit);
             do {
-                if (isText) {
-                    decoder.textElements(limit);
-                } else {
-                    decoder.shortElements(limit);
-                }
+                decoder.shortElements(limit);
                 decoder.anyElement();
             } while (decoder.read < limit);
         }
+        MalformedException.check(decoder.read == end, "an element is cut short");
         return decoder.written - offset;
     }
 
     /** Decodes up to {@code limit}, or for as long as the elements are mostly those of {@link #lowBytes}. */
-    private void ascendingNumbers(int limit) {
-        for (int others = 0; read < limit && others < MAX_OTHER_ELEMENTS; others++) {
-            others = lowBytes(limit) ? 0 : others;
+    private void serialNumbers(int limit) {
+        for (int interruptions = 0; read < limit && interruptions < MAX_INTERRUPTIONS; interruptions++) {
+            interruptions = lowBytes(limit) ? 0 : interruptions;
             anyElement();
+        }
+    }
+
+    /** Decodes up to {@code limit}, or for as long as the elements are mostly those of {@link SnappyNumbers}. */
+    private void numbers(int limit) {
+        for (int interruptions = 0; read < limit && interruptions < MAX_INTERRUPTIONS; interruptions++) {
+            int room = Math.min(Math.min(sourceEnd - read, targetEnd - written), BYTES_PER_CALL);
+            long positions = SnappyNumbers.decode(source, read, target, written, written + (room & -Long.BYTES));
+            interruptions = (int) positions - written > 2 * Long.BYTES ? 0 : interruptions;
+            int next = (int) (positions >>> Integer.SIZE);
+            read = next;
+            written = (int) positions;
+            shortElements(Math.min(sourceEnd - Long.BYTES, next + 1));
+            if (read == next) {
+                anyElement();
+            }
         }
     }
 
@@ -114,61 +131,11 @@ final class SnappyDecoder {
     }
 
     /**
-     * Decodes up to {@code limit}, or up to an element of another kind. Damaged input may lead it outside its part of the
-     * target: then the size comes out wrong or, beyond the array, it throws.
+     * Decodes up to {@code limit}, or up to an element of another kind. In text nothing predicts whether a copy has a literal before
+     * it, or is longer than a word, so the loop branches on neither. Damaged input may lead it outside its part of the target: then
+     * the size comes out wrong or, beyond the array, it throws.
      */
     private void shortElements(int limit) {
-        byte[] from = source;
-        byte[] to = target;
-        int in = read;
-        int out = written;
-        while (in < limit) {
-            long word = Bytes.getLong(from, in);
-            int element = (int) word;
-            int literal = 0;
-            int next = in;
-            long copied = -1;
-            if ((element & 3) == 0) {
-                int tag = element & 0xFF;
-                literal = (tag >> 2) + 1;
-                next += 1 + literal;
-                if (literal > MAX_LITERAL_BEFORE_COPY) {
-                    if (literal > 2 * Long.BYTES) {
-                        break;
-                    }
-                    Bytes.putLong(to, out, Bytes.getLong(from, in + 1));
-                    Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(from, in + 1 + Long.BYTES));
-                    out += literal;
-                    in = next;
-                    continue;
-                }
-                // Twice the tag is the literal's bits, less eight.
-                copied = -256L << (tag << 1);
-                element = (int) ((word >>> Short.SIZE) >>> (tag << 1));
-            }
-            int copy = COPIES[element & 0xFF];
-            int distance = ((element >>> Byte.SIZE) & (copy >>> 16)) | (copy & 0x700);
-            if (distance < Long.BYTES || distance > out) {
-                break;
-            }
-            // One store for both, which the next number's load can then take straight from the store buffer.
-            Bytes.putLong(to, out, (Bytes.getLong(to, out - distance) & copied) | ((word >>> Byte.SIZE) & ~copied));
-            int length = literal + (copy & 0xFF);
-            if (length > Long.BYTES) {
-                copyWords(to, out - distance + Long.BYTES, out + Long.BYTES, length - Long.BYTES);
-            }
-            out += length;
-            in = next + 1 + (element & 3);
-        }
-        read = in;
-        written = out;
-    }
-
-    /**
-     * As {@link #shortElements}, for text, in which nothing predicts whether a copy has a literal before it, or is longer than a
-     * word. So this loop branches on neither, at the cost of a few more instructions, which would slow numbers down.
-     */
-    private void textElements(int limit) {
         byte[] from = source;
         byte[] to = target;
         int in = read;
@@ -195,17 +162,29 @@ final class SnappyDecoder {
                 break;
             }
             long copied = -1L << (literal * Byte.SIZE);
-            Bytes.putLong(to, out, (Bytes.getLong(to, out - distance) & copied) | ((word >>> Byte.SIZE) & ~copied));
-            Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(to, out - distance + Long.BYTES));
+            long first = (Bytes.getLong(to, out - distance) & copied) | ((word >>> Byte.SIZE) & ~copied);
+            Bytes.putLong(to, out, first);
             int length = literal + (copy & 0xFF);
-            if (length > 2 * Long.BYTES) {
-                copyWords(to, out - distance + 2 * Long.BYTES, out + 2 * Long.BYTES, length - 2 * Long.BYTES);
+            if (distance == Long.BYTES) {
+                repeat(first, to, out + Long.BYTES);
+            } else {
+                Bytes.putLong(to, out + Long.BYTES, Bytes.getLong(to, out - distance + Long.BYTES));
+                if (length > 2 * Long.BYTES) {
+                    copyWords(to, out - distance + 2 * Long.BYTES, out + 2 * Long.BYTES, length - 2 * Long.BYTES);
+                }
             }
             out += length;
             in += skipped + 1 + (element & 3);
         }
         read = in;
         written = out;
+    }
+
+    /** Writes the longest run of one number that a copy can make. Sorted keys have runs of every length, which no branch predicts. */
+    private static void repeat(long number, byte[] bytes, int start) {
+        for (int offset = 0; offset < MAX_COPY; offset += Long.BYTES) {
+            Bytes.putLong(bytes, start + offset, number);
+        }
     }
 
     /** Copying too much costs less than a branch on the exact length. */

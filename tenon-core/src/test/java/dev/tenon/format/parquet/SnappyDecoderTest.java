@@ -1,5 +1,7 @@
 package dev.tenon.format.parquet;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -13,7 +15,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Each of the decoder's loops gives back what another library compressed, whichever kind of data it is told to expect. */
+/** Each of the decoder's loops gives back what another library compressed. */
 class SnappyDecoderTest {
     private static final int OFFSET = 5;
 
@@ -26,12 +28,25 @@ class SnappyDecoderTest {
         assertRestores(numbers(count, row -> -3L * row));
         assertRestores(numbers(count, row -> row % 100 == 0 ? random.nextLong() : row));
         assertRestores(numbers(count, row -> random.nextInt(200_000)));
+        assertRestores(numbers(count, row -> random.nextLong() >>> random.nextInt(24, 64)));
+        assertRestores(numbers(count, row -> -random.nextInt(10_000_000)));
         assertRestores(numbers(count, row -> row / 5));
+        assertRestores(numbers(count, row -> (long) Math.sqrt(row)));
         assertRestores(random.longs(count)
                 .mapToObj(
                         word -> "user-" + (word >>> random.nextInt(64)) + "@example.org" + "!".repeat((int) (word & 7)))
                 .collect(Collectors.joining())
                 .getBytes(UTF_8));
+    }
+
+    /** The bytes after a block are left from other pages, and must not reach its output. */
+    @Test
+    void refusesALiteralThatRunsPastTheBlock() {
+        byte[] block = new byte[ReservedBuffer.SLACK];
+        block[0] = 16;
+        block[1] = 15 << 2;
+        assertThatThrownBy(() -> SnappyDecoder.decompress(block, 0, 12, new byte[2 * ReservedBuffer.SLACK], 0, 16))
+                .isInstanceOf(MalformedException.class);
     }
 
     private static byte[] numbers(int count, IntToLongFunction value) {
@@ -47,12 +62,9 @@ class SnappyDecoderTest {
         int most = compressor.maxCompressedLength(plain.length);
         byte[] packed = new byte[OFFSET + most + ReservedBuffer.SLACK];
         int end = OFFSET + compressor.compress(plain, 0, plain.length, packed, OFFSET, most);
-        for (boolean isText : new boolean[] {false, true}) {
-            byte[] restored = new byte[OFFSET + plain.length + ReservedBuffer.SLACK];
-            assertThat(SnappyDecoder.decompress(packed, OFFSET, end, restored, OFFSET, plain.length, isText))
-                    .isEqualTo(plain.length);
-            assertThat(Arrays.copyOfRange(restored, OFFSET, OFFSET + plain.length))
-                    .isEqualTo(plain);
-        }
+        byte[] restored = new byte[OFFSET + plain.length + ReservedBuffer.SLACK];
+        assertThat(SnappyDecoder.decompress(packed, OFFSET, end, restored, OFFSET, plain.length))
+                .isEqualTo(plain.length);
+        assertThat(Arrays.copyOfRange(restored, OFFSET, OFFSET + plain.length)).isEqualTo(plain);
     }
 }
