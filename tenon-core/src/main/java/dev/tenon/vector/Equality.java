@@ -38,7 +38,7 @@ public final class Equality {
         }
     }
 
-    /** The first loop compares only lengths and first bytes, so that the cache misses of scattered strings overlap. */
+    /** The first loop compares only lengths and the bytes at both ends, so that the cache misses of scattered strings overlap. */
     private static void compareBytes(BytesVector left, BytesVector right, boolean[] same) {
         byte[] leftData = left.data();
         byte[] rightData = right.data();
@@ -47,7 +47,11 @@ public final class Equality {
         for (int row = 0; row < left.size(); row++) {
             int length = left.length(row);
             same[row] = length == right.length(row)
-                    && (length == 0 || leftData[leftStarts[row]] == rightData[rightStarts[row]]);
+                    && (length == 0
+                            || ((leftData[leftStarts[row]] ^ rightData[rightStarts[row]])
+                                            | (leftData[leftStarts[row] + length - 1]
+                                                    ^ rightData[rightStarts[row] + length - 1]))
+                                    == 0);
         }
         for (int row = 0; row < left.size(); row++) {
             same[row] = same[row]
