@@ -1,5 +1,6 @@
 package dev.tenon.bind;
 
+import java.util.HashMap;
 import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.FileAccess;
@@ -73,6 +74,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
         this.context = new BindContext(
                 catalog,
                 files,
+                new HashMap<>(),
                 environment,
                 columns,
                 functions,

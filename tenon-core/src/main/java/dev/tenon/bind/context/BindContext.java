@@ -1,5 +1,8 @@
 package dev.tenon.bind.context;
 
+import dev.tenon.catalog.source.TableSource;
+import java.util.HashMap;
+import java.util.Map;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.View;
@@ -15,10 +18,13 @@ import java.util.Optional;
 /**
  * The inputs of binding one statement. They are the same throughout it, except that a view may see less of the catalog
  * and the files.
+ *
+ * @param openFiles the tables that have been opened through {@code files}, by their paths
  */
 public record BindContext(
         SessionCatalog catalog,
         FileAccess files,
+        Map<String, TableSource> openFiles,
         Environment environment,
         ColumnFactory columns,
         FunctionRegistry functions,
@@ -36,12 +42,18 @@ public record BindContext(
         return new BindContext(
                 view.temporary() ? catalog.revealing(view.name()) : view.isDraft() ? catalog : catalog.shared(),
                 allowed == null ? files : files.within(allowed),
+                allowed == null ? openFiles : new HashMap<>(),
                 environment,
                 columns,
                 functions,
                 stack,
                 parameters,
                 analysis);
+    }
+
+    /** A file, folder or glob as a table. It is listed once, however often the statement names it. */
+    public TableSource openFile(String path) {
+        return openFiles.computeIfAbsent(path, unopened -> files.get().open(path, environment));
     }
 
     public ParameterValue valueOf(SqlExpression.Parameter parameter) {

@@ -236,8 +236,7 @@ public final class FromBinder {
         }
         outerScope.context().stack().add(view.sql().length());
         try {
-            Query query = ((Statement.Select) SqlParser.parse(view.sql())).query();
-            return new QueryBinder(outerScope.inView(view)).bind(query).withDistinctNames();
+            return new QueryBinder(outerScope.inView(view)).bind(ViewQueries.of(view)).withDistinctNames();
         } catch (TenonException error) {
             // The error's own position is in the view's text, which the user does not see.
             String message = "In view \"" + view.name() + "\""
@@ -249,7 +248,7 @@ public final class FromBinder {
 
     private BoundTable file(String path, Position position, @Nullable String alias) {
         BindContext context = outerScope.context();
-        TableSource source = BindErrors.at(position, () -> context.files().get().open(path, context.environment()));
+        TableSource source = BindErrors.at(position, () -> context.openFile(path));
         return scan(source, null, stem(path), alias);
     }
 

@@ -34,6 +34,7 @@ final class RowSampler {
     private final Reservation memory;
     private final long maxColumnBytes;
     private final List<ColumnBuilder> builders = new ArrayList<>();
+    private final int[] rows = new int[SampledSplit.BLOCK_ROWS];
     private int rowsSampled;
     private long rowsScanned;
 
@@ -89,7 +90,6 @@ final class RowSampler {
     }
 
     private void sampleWindow(TableReader reader, int window, double rate) {
-        int[] rows = new int[window];
         int count = 0;
         for (int row = 0; row < window; row++) {
             rows[count] = row;
@@ -148,10 +148,10 @@ final class RowSampler {
             if (stride == 1) {
                 return window;
             }
-            int[] rows = IntStream.iterate(
+            int[] kept = IntStream.iterate(
                             Math.floorMod(-rowsSampled, stride), row -> row < window.size(), row -> row + stride)
                     .toArray();
-            return window.gather(rows, rows.length, Scratch.HEAP);
+            return window.gather(kept, kept.length, Scratch.HEAP);
         }
 
         /** Strings count at their full length even in a dictionary, since a later plain window expands them. */

@@ -221,12 +221,12 @@ public final class ScanEstimates {
             return values;
         }
         return sample().read(List.of(field))
-                .map(columns -> narrowRange(values, (LongVector) columns.get(0).values(), (LongVector)
+                .map(columns -> narrowRange(values, columns.get(0).range(), (LongVector)
                         columns.get(0).valuesAt(passed)))
                 .orElse(values);
     }
 
-    private static ColumnEstimate narrowRange(ColumnEstimate values, LongVector all, LongVector matched) {
+    private static ColumnEstimate narrowRange(ColumnEstimate values, LongRange all, LongVector matched) {
         int count = matched.size();
         LongRange kept = LongRange.of(matched);
         // The expected gap between the extremes of this many uniform points and the ends of their range.
@@ -234,7 +234,7 @@ public final class ScanEstimates {
         boolean narrow = count >= MIN_ROWS_TO_NARROW
                 && !kept.isEmpty()
                 && (double) kept.span() + 2 * margin
-                        <= MAX_NARROWED_SHARE * (double) LongRange.of(all).span();
+                        <= MAX_NARROWED_SHARE * (double) all.span();
         return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
     }
 
