@@ -13,7 +13,7 @@ import java.util.Optional;
  * type, and a row may be dropped if their values fail the test of the {@code kind}.
  */
 public record RuntimeFilter(int id, Kind kind, List<Expression> keys) implements Serializable {
-    /** One thread must compute, or hash together, the keys of some filters. With more than this per row, they cannot pay. */
+    /** One thread must compute the keys of some filters, or hash their text or their several columns. With more than this per row, they cannot pay. */
     public static final double MAX_COSTLY_KEYS_PER_SCANNED_ROW = 0.0625;
 
     /** What the keys of a row must satisfy. */

@@ -90,10 +90,28 @@ final class BytesVectorBuilder extends VectorBuilder {
     }
 
     private void writePlain(int firstRow, BytesVector source) {
-        makeRoomForBytes(source.stringBytes());
+        long length = source.stringBytes();
+        makeRoomForBytes(length);
+        if (isContiguous(source)) {
+            int start = source.starts()[0];
+            System.arraycopy(source.data(), start, data, dataLength, (int) length);
+            for (int row = 0; row < source.size(); row++) {
+                idsOrEnds[firstRow + row] = source.ends()[row] - start + dataLength;
+            }
+            dataLength += (int) length;
+            return;
+        }
         for (int row = 0; row < source.size(); row++) {
             writeBytes(firstRow + row, source.data(), source.starts()[row], source.valueLength(row));
         }
+    }
+
+    /** Whether each string begins where the one before ends, as in a copy. */
+    private static boolean isContiguous(BytesVector strings) {
+        int size = strings.size();
+        return size > 0
+                && strings.nulls() == null
+                && Arrays.equals(strings.starts(), 1, size, strings.ends(), 0, size - 1);
     }
 
     private void writeBytes(int row, byte[] source, int start, int length) {

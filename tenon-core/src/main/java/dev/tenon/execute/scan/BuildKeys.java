@@ -1,5 +1,6 @@
 package dev.tenon.execute.scan;
 
+import dev.tenon.type.Storage;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.execute.pipeline.Layouts;
@@ -106,7 +107,8 @@ public final class BuildKeys implements FilterValues, Serializable {
 
     /** The largest number of keys for which more than the min/max of a column is worth building. */
     public long usefulKeys() {
-        boolean costly = kind == RuntimeFilter.Kind.COMPOSITE || !computed.isEmpty();
+        boolean hashesText = types.get(0).storage() == Storage.BYTES && !isInequality() && !beforeExchange;
+        boolean costly = kind == RuntimeFilter.Kind.COMPOSITE || !computed.isEmpty() || hashesText;
         double perRow = costly ? RuntimeFilter.MAX_COSTLY_KEYS_PER_SCANNED_ROW : MAX_KEYS_PER_SCANNED_ROW;
         return scannedRows == 0 || (isInequality() && !costly) ? 0 : (long) Math.max(FEW_KEYS, scannedRows * perRow);
     }
