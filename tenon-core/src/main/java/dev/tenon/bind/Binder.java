@@ -1,6 +1,5 @@
 package dev.tenon.bind;
 
-import java.util.HashMap;
 import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.FileAccess;
@@ -38,6 +37,7 @@ import dev.tenon.sql.tree.StatementVisitor;
 import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;

@@ -1,8 +1,8 @@
 package dev.tenon.expression;
 
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;

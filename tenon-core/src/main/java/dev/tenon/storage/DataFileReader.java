@@ -1,8 +1,8 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.source.DictionaryIds;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.parquet.ParquetReader;

@@ -1,18 +1,18 @@
 package dev.tenon.bind.context;
 
-import dev.tenon.catalog.source.TableSource;
-import java.util.HashMap;
-import java.util.Map;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.Environment;
 import dev.tenon.function.FunctionRegistry;
 import dev.tenon.memory.StackBudget;
 import dev.tenon.sql.tree.SqlExpression;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**

@@ -26,11 +26,8 @@ import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.Lists;
-import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
-import dev.tenon.sql.tree.Query;
-import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Field;
 import java.util.ArrayList;
 import java.util.List;
@@ -236,7 +233,9 @@ public final class FromBinder {
         }
         outerScope.context().stack().add(view.sql().length());
         try {
-            return new QueryBinder(outerScope.inView(view)).bind(ViewQueries.of(view)).withDistinctNames();
+            return new QueryBinder(outerScope.inView(view))
+                    .bind(ViewQueries.of(view))
+                    .withDistinctNames();
         } catch (TenonException error) {
             // The error's own position is in the view's text, which the user does not see.
             String message = "In view \"" + view.name() + "\""

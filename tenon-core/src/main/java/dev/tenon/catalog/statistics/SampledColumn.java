@@ -1,7 +1,7 @@
 package dev.tenon.catalog.statistics;
 
-import dev.tenon.vector.LongVector;
 import dev.tenon.vector.LongRange;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.BitSet;

@@ -1,8 +1,8 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.List;

@@ -1,17 +1,16 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.type.Storage;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.arithmetic.PartialSumArithmetic;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Int128;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
-import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;

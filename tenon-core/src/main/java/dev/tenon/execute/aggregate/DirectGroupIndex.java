@@ -1,8 +1,8 @@
 package dev.tenon.execute.aggregate;
 
-import java.util.Arrays;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
+import java.util.Arrays;
 import java.util.List;
 
 /**

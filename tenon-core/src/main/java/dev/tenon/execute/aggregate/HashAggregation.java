@@ -1,12 +1,9 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.Chunks;
-import dev.tenon.vector.LongVector;
-import java.util.function.Supplier;
-import dev.tenon.type.Storage;
 import dev.tenon.execute.pipeline.HashPartitions;
 import dev.tenon.execute.pipeline.Layouts;
+import dev.tenon.execute.pipeline.Morsels;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Parallel;
 import dev.tenon.execute.pipeline.Partitioner;
@@ -18,8 +15,10 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import java.io.Reader;
@@ -29,6 +28,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -195,7 +195,8 @@ public final class HashAggregation implements Sink, Source {
     }
 
     private Batch statesOf(Batch groups) {
-        return groups.project(IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
+        return groups.project(
+                IntStream.range(keyTypes.size(), groups.columnCount()).toArray());
     }
 
     private Partitioner newPartitioner(List<Type> keys, int level, int count) {

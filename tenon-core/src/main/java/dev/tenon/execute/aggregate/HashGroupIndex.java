@@ -1,11 +1,11 @@
 package dev.tenon.execute.aggregate;
 
-import java.util.Arrays;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.Equality;
 import dev.tenon.vector.Hashing;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 

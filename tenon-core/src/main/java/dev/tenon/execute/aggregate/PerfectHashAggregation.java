@@ -6,7 +6,6 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
-import dev.tenon.type.Storage;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.LongRange;

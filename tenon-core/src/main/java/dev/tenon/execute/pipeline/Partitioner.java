@@ -1,7 +1,7 @@
 package dev.tenon.execute.pipeline;
 
-import dev.tenon.plan.Lists;
 import dev.tenon.memory.Reservation;
+import dev.tenon.plan.Lists;
 import dev.tenon.spill.Chunk;
 import dev.tenon.spill.ChunkStore;
 import dev.tenon.type.Type;
@@ -129,7 +129,8 @@ public final class Partitioner {
                 gathered.get(column).append(batch.column(column));
                 stringBytes += gathered.get(column).stringBytes();
             }
-            memory.resize(Math.max(memory.bytes(), stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size()));
+            memory.resize(Math.max(
+                    memory.bytes(), stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size()));
             // Flushes before the next batch could make the builders grow.
             if (rows + batch.size() > capacity
                     || stringBytes + (long) Long.BYTES * rows * types.size() >= bufferBytes(types.size(), context)) {

@@ -1,6 +1,5 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.type.Storage;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.execute.pipeline.Layouts;
@@ -19,6 +18,7 @@ import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.setting.Setting;
 import dev.tenon.setting.Settings;
+import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.Batch;

@@ -1,13 +1,12 @@
 package dev.tenon.execute.scan;
 
-import dev.tenon.expression.Expressions;
-import dev.tenon.vector.Vector;
 import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.execute.pipeline.Layouts;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.stream.BoundedEvaluator;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Selector;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.profile.Counter;
@@ -18,6 +17,7 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
+import dev.tenon.vector.Vector;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -96,7 +96,8 @@ abstract sealed class ScanFilter {
 
     private void testEntries(Vector entries, Scratch scratch) {
         int[] passing = scratch.ints(entries.size());
-        verdicts = Rows.verdicts(passing, select(Batch.of(entries.size(), List.of(entries)), passing, scratch), entries.size());
+        verdicts = Rows.verdicts(
+                passing, select(Batch.of(entries.size(), List.of(entries)), passing, scratch), entries.size());
         dictionary = entries;
     }
 
@@ -113,7 +114,9 @@ abstract sealed class ScanFilter {
         private final BoundedEvaluator evaluator;
 
         Condition(Expression condition, List<Column> read, List<Column> layout, OperatorContext context) {
-            super(Layouts.positions(read, layout), Expressions.isDeterministic(condition) && !Expressions.canFail(condition));
+            super(
+                    Layouts.positions(read, layout),
+                    Expressions.isDeterministic(condition) && !Expressions.canFail(condition));
             costPerRow = cost(read);
             selector = new Selector(condition, read, context.environment());
             evaluator = new BoundedEvaluator(read.size(), context);

@@ -1,13 +1,12 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.type.Storage;
-import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.DictionaryIds;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.memory.Reservation;
+import dev.tenon.type.Storage;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
-import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
@@ -18,7 +17,6 @@ import dev.tenon.vector.Vectors;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.Encoding;
-import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
@@ -116,7 +114,8 @@ final class ColumnReader implements AutoCloseable {
         int first = (int) (start - pageStart);
         int count = (int) (end - start);
         return new DictionaryIds(
-                entries, pageHasNulls ? levels.readIds(coded, first, count, scratch) : coded.ids(first, count, scratch));
+                entries,
+                pageHasNulls ? levels.readIds(coded, first, count, scratch) : coded.ids(first, count, scratch));
     }
 
     long pagesRead() {

@@ -51,8 +51,7 @@ final class Decompression {
         int written;
         try {
             written = switch (codec) {
-                case SNAPPY ->
-                    SnappyDecoder.decompress(source, start, start + length, target, offset, size);
+                case SNAPPY -> SnappyDecoder.decompress(source, start, start + length, target, offset, size);
                 case ZSTD -> zstandard().decompress(source, start, length, target, offset, size);
                 case GZIP ->
                     drain(

@@ -1,6 +1,7 @@
 package dev.tenon.format.parquet;
 
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.memory.Reservation;
 import dev.tenon.vector.BytesVector;

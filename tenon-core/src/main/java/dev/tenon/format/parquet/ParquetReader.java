@@ -1,6 +1,5 @@
 package dev.tenon.format.parquet;
 
-import org.jspecify.annotations.Nullable;
 import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
@@ -9,12 +8,12 @@ import dev.tenon.error.TenonException;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
-import dev.tenon.type.Field;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads selected columns of a Parquet file's row groups, and adds the file and column to any error. Within a window, a

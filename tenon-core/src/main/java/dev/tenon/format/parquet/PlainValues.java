@@ -1,7 +1,5 @@
 package dev.tenon.format.parquet;
 
-import org.jspecify.annotations.Nullable;
-import java.nio.LongBuffer;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
@@ -11,6 +9,8 @@ import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
+import org.jspecify.annotations.Nullable;
 
 /** The values of a PLAIN page of a fixed-width type, which allows random access. */
 final class PlainValues implements PageValues {

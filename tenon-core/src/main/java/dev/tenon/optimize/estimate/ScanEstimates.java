@@ -233,8 +233,7 @@ public final class ScanEstimates {
         double margin = (double) kept.span() / (count - 1);
         boolean narrow = count >= MIN_ROWS_TO_NARROW
                 && !kept.isEmpty()
-                && (double) kept.span() + 2 * margin
-                        <= MAX_NARROWED_SHARE * (double) all.span();
+                && (double) kept.span() + 2 * margin <= MAX_NARROWED_SHARE * (double) all.span();
         return narrow ? values.withRange((double) kept.min() - margin, (double) kept.max() + margin) : values;
     }
 
