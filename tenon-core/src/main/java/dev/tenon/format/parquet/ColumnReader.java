@@ -293,7 +293,7 @@ final class ColumnReader implements AutoCloseable {
             return dictionaryValues(new HybridDecoder(bytes, bytes.readByte()));
         }
         if (encoding == Encoding.RLE && column.physical() == PhysicalType.BOOLEAN) {
-            return new DictionaryValues(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
+            return new DictionaryValues.Decoded(new HybridDecoder(bytes.slice(bytes.readInt()), 1), BOOLEANS);
         }
         if (encoding == Encoding.DELTA_BINARY_PACKED && column.physical().isInteger()) {
             return new DeltaValues(column, bytes, valueCount);

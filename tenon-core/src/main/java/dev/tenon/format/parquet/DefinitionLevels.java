@@ -78,7 +78,7 @@ final class DefinitionLevels implements AutoCloseable {
         int first = valuesBefore(start);
         int[] stored = values.ids(first, valuesBefore(start + count) - first, scratch);
         int[] ids = scratch.ints(count);
-        int ofNull = values.dictionary().size();
+        int ofNull = values.entryCount();
         int next = 0;
         for (int done = 0; done < count; ) {
             int row = start + done;

@@ -59,8 +59,8 @@ final class DictionaryPage implements AutoCloseable {
             load();
         }
         return encoded != null
-                ? new EncodedDictionaryValues(ids, encoded, size)
-                : new DictionaryValues(ids, requireNonNull(decoded));
+                ? new DictionaryValues.InPlace(ids, encoded, size)
+                : new DictionaryValues.Decoded(ids, requireNonNull(decoded));
     }
 
     /** The entries of a small dictionary of numbers, or null. A NULL follows them from the first call that asks for it. */

@@ -7,75 +7,127 @@ import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 
-/**
- * The values of a dictionary-encoded page. Strings stay as ids, so that kernels can work once per entry; numbers are
- * looked up.
- */
-record DictionaryValues(HybridDecoder decoder, Vector dictionary) implements PageValues {
+/** The values of a dictionary-encoded page. */
+abstract sealed class DictionaryValues implements PageValues {
     static final String UNKNOWN_ID = "a value is not in its dictionary";
 
-    @Override
-    public Vector range(int first, int count, Scratch scratch) {
-        int[] ids = scratch.ints(count);
-        decoder.range(first, count, ids);
-        return lookUp(ids, count, scratch);
+    private final HybridDecoder decoder;
+    private final int entryCount;
+
+    private DictionaryValues(HybridDecoder decoder, int entryCount) {
+        this.decoder = decoder;
+        this.entryCount = entryCount;
     }
 
     @Override
-    public Vector gather(int base, int[] rows, int count, Scratch scratch) {
+    public final Vector range(int first, int count, Scratch scratch) {
+        return lookUp(uncheckedIds(first, count, scratch), count, scratch);
+    }
+
+    @Override
+    public final Vector gather(int base, int[] rows, int count, Scratch scratch) {
         int[] ids = scratch.ints(count);
         decoder.gather(base, rows, count, ids);
         return lookUp(ids, count, scratch);
     }
 
     @Override
-    public Vector spread(int first, int length, int[] places, int count, Scratch scratch) {
-        int[] ids = scratch.ints(length);
-        decoder.range(first, length, ids);
-        if (!(dictionary instanceof LongVector numbers)) {
-            return lookUp(Rows.gather(ids, places, count, scratch), count, scratch);
-        }
-        try {
-            return new LongVector(count, lookUpAt(numbers.values(), ids, places, count, scratch.longs(count)), null);
-        } catch (IndexOutOfBoundsException e) {
-            throw new MalformedException(UNKNOWN_ID, e);
-        }
+    public final Vector spread(int first, int length, int[] places, int count, Scratch scratch) {
+        return lookUpAt(uncheckedIds(first, length, scratch), places, count, scratch);
     }
 
-    /** The ids of the {@code count} values from number {@code first} on, in an array with one to spare. */
-    int[] ids(int first, int count, Scratch scratch) {
+    /** The ids of the {@code count} values from number {@code first} on, in an array with one place to spare. */
+    final int[] ids(int first, int count, Scratch scratch) {
         int[] ids = scratch.ints(count + 1);
         decoder.range(first, count, ids);
-        checkIds(ids, count, dictionary.size());
-        return ids;
+        return checked(ids, count);
     }
 
-    static void checkIds(int[] ids, int count, int entries) {
-        int last = entries - 1;
+    final int entryCount() {
+        return entryCount;
+    }
+
+    abstract Vector lookUp(int[] ids, int count, Scratch scratch);
+
+    Vector lookUpAt(int[] ids, int[] places, int count, Scratch scratch) {
+        return lookUp(Rows.gather(ids, places, count, scratch), count, scratch);
+    }
+
+    final int[] checked(int[] ids, int count) {
+        int last = entryCount - 1;
         int signs = 0;
         for (int i = 0; i < count; i++) {
             signs |= ids[i] | (last - ids[i]);
         }
         MalformedException.check(signs >= 0, UNKNOWN_ID);
+        return ids;
     }
 
-    private static long[] lookUpAt(long[] entries, int[] ids, int[] places, int count, long[] values) {
-        for (int i = 0; i < count; i++) {
-            values[i] = entries[ids[places[i]]];
-        }
-        return values;
+    private int[] uncheckedIds(int first, int count, Scratch scratch) {
+        int[] ids = scratch.ints(count);
+        decoder.range(first, count, ids);
+        return ids;
     }
 
-    private Vector lookUp(int[] ids, int count, Scratch scratch) {
-        if (dictionary instanceof BytesVector strings) {
-            checkIds(ids, count, strings.size());
-            return new DictionaryVector(count, ids, strings, null);
+    /**
+     * With a dictionary that is a vector. Strings stay as ids, so that kernels can work once per entry; numbers are looked up. The
+     * vector's arrays are exactly its size, so their own bounds check those ids at no cost.
+     */
+    static final class Decoded extends DictionaryValues {
+        private final Vector dictionary;
+
+        Decoded(HybridDecoder decoder, Vector dictionary) {
+            super(decoder, dictionary.size());
+            this.dictionary = dictionary;
         }
-        try {
-            return dictionary.gather(ids, count, scratch);
-        } catch (IndexOutOfBoundsException e) {
-            // A dictionary's arrays are exactly its size, so their own bounds check the ids at no cost.
-            throw new MalformedException(UNKNOWN_ID, e);
+
+        @Override
+        Vector lookUp(int[] ids, int count, Scratch scratch) {
+            if (dictionary instanceof BytesVector strings) {
+                return new DictionaryVector(count, checked(ids, count), strings, null);
+            }
+            try {
+                return dictionary.gather(ids, count, scratch);
+            } catch (IndexOutOfBoundsException e) {
+                throw new MalformedException(UNKNOWN_ID, e);
+            }
+        }
+
+        @Override
+        Vector lookUpAt(int[] ids, int[] places, int count, Scratch scratch) {
+            if (!(dictionary instanceof LongVector numbers)) {
+                return super.lookUpAt(ids, places, count, scratch);
+            }
+            try {
+                return new LongVector(count, entriesAt(numbers.values(), ids, places, count, scratch.longs(count)), null);
+            } catch (IndexOutOfBoundsException e) {
+                throw new MalformedException(UNKNOWN_ID, e);
+            }
+        }
+
+        private static long[] entriesAt(long[] entries, int[] ids, int[] places, int count, long[] values) {
+            for (int i = 0; i < count; i++) {
+                values[i] = entries[ids[places[i]]];
+            }
+            return values;
+        }
+    }
+
+    /**
+     * With a large dictionary of numbers, which is read where it lies in its own page. After a selective filter most of its entries
+     * are never looked up, so decoding them all would cost more than the rows do.
+     */
+    static final class InPlace extends DictionaryValues {
+        private final PageValues entries;
+
+        InPlace(HybridDecoder decoder, PageValues entries, int entryCount) {
+            super(decoder, entryCount);
+            this.entries = entries;
+        }
+
+        @Override
+        Vector lookUp(int[] ids, int count, Scratch scratch) {
+            return entries.gather(0, checked(ids, count), count, scratch);
         }
     }
 }
