@@ -30,6 +30,9 @@ final class StreamingAggregation {
     /** A shorter run goes to the hash table whole, where it costs less than a chunk of its own. */
     private static final int MIN_GROUPS_PER_CHUNK = 1 << 8;
 
+    /** No memory is reserved for {@link #runs}. It may have two for each chunk and this many more, as descending keys make one per batch. */
+    private static final int MAX_SHORT_RUNS = 1 << 12;
+
     private final AggregateLayout aggregateLayout;
     private final ChunkStore store;
     private final List<Chunk> chunks = new ArrayList<>();
@@ -49,7 +52,7 @@ final class StreamingAggregation {
         return new Writer(hashTable);
     }
 
-    /** Whether no key of the {@link #chunks} occurs anywhere else. */
+    /** Whether it is certain that no key of the {@link #chunks} occurs anywhere else. */
     boolean isInOrder() {
         return isInOrder;
     }
@@ -65,7 +68,8 @@ final class StreamingAggregation {
 
     private synchronized void addRun(long first, long last) {
         Map.Entry<Long, Long> before = runs.lowerEntry(last);
-        if (before != null && before.getValue() > first) {
+        boolean overlaps = before != null && before.getValue() > first;
+        if (overlaps || runs.size() >= 2L * chunks.size() + MAX_SHORT_RUNS) {
             isInOrder = false;
         }
         runs.merge(first, last, Math::max);
