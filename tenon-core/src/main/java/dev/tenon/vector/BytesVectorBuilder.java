@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class BytesVectorBuilder extends VectorBuilder {
     private static final byte[] EMPTY = {};
 
+    /** {@link #clear} drops an array that is more than this many times the size of its strings. */
+    private static final int MAX_OVERSIZE = 4;
+
     /** The dictionary so far, or null once the rows are plain. */
     private @Nullable BytesInterner entries = new BytesInterner();
     /** For each row: its entry while there is a dictionary, and then where it ends in {@link #data}. */
@@ -31,11 +34,15 @@ final class BytesVectorBuilder extends VectorBuilder {
         return entries == null ? dataLength : entries.stringBytes();
     }
 
-    /** The dictionary is never reused, as copies of the vector may share it. */
+    /**
+     * The dictionary is never reused, as copies of the vector may share it. Nor is an array that was mostly empty: owners bound the
+     * bytes of all their columns together, and each column would otherwise keep the most that it ever held.
+     */
     @Override
     public void clear() {
         super.clear();
         entries = new BytesInterner();
+        data = dataLength < data.length / MAX_OVERSIZE ? EMPTY : data;
         dataLength = 0;
     }
 

@@ -39,6 +39,20 @@ class VectorBuilderTest {
     }
 
     @Test
+    void keepsTheArrayOfLongStringsOnlyWhileItIsFilled() {
+        VectorBuilder builder = VectorBuilder.of(Type.VARCHAR, 1);
+        builder.add("x".repeat(100_000));
+        builder.clear();
+        builder.add("short");
+        assertThat(builder.build().retainedBytes()).isGreaterThan(100_000);
+
+        builder.clear();
+        builder.add("again");
+        assertThat(builder.build().retainedBytes()).isLessThan(1000);
+        assertThat(valuesOf(Type.VARCHAR, builder.build())).containsExactly("again");
+    }
+
+    @Test
     void aCopyOutlivesTheScratchThatItsBatchBorrowed() {
         Scratch scratch = new Scratch();
         Batch whole = Batch.of(3, List.of(Vectors.of(Type.BIGINT, List.of(10L, 11L, 12L))));

@@ -131,13 +131,18 @@ public final class Partitioner {
             }
             memory.resize(Math.max(
                     memory.bytes(), stringBytes + (long) Long.BYTES * Math.max(rows, capacity) * types.size()));
-            // Flushes before the next batch could make the builders grow.
-            if (rows + batch.size() > capacity
-                    || stringBytes + (long) Long.BYTES * rows * types.size() >= bufferBytes(types.size(), context)) {
+            long limit = bufferBytes(types.size(), context);
+            if (stringBytes > 2 * limit) {
+                // Arrays that grew for a very long value are not kept, since their memory cannot spill.
+                finish();
+            } else if (rows + batch.size() > capacity
+                    || stringBytes + (long) Long.BYTES * rows * types.size() >= limit) {
+                // Flushes before the next batch could make the builders grow.
                 flush();
             }
         }
 
+        /** Partitions the buffered rows and frees the buffer. More rows may follow. */
         public void finish() {
             flush();
             gathered = List.of();
