@@ -21,8 +21,6 @@ import dev.tenon.vector.Batch;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
-import java.io.Reader;
-import java.io.Writer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -38,7 +36,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ol>
  *   <li>As a sink: each thread aggregates into a table of its own. When that outgrows the cache, it is flushed, as rows of keys and states, to partitions by the keys' hash. Those can spill.
- *   <li>As a source: each partition is a morsel, merged in a fresh table and read out. One whose groups outgrow the
+ *   <li>As a source: each partition is a morsel, merged in an empty table and read out. One whose groups outgrow the
  *       thread's share of memory is partitioned again.
  * </ol>
  *

@@ -132,8 +132,8 @@ final class SnappyDecoder {
 
     /**
      * Decodes up to {@code limit}, or up to an element of another kind. In text nothing predicts whether a copy has a literal before
-     * it, or is longer than a word, so the loop branches on neither. Damaged input may lead it outside its part of the target: then
-     * the size comes out wrong or, beyond the array, it throws.
+     * it, or is longer than a word, so the loop branches on neither. Damaged input may copy from the target before its part, which
+     * holds the page's own levels. If it writes past its part, the size comes out wrong or, beyond the array, it throws.
      */
     private void shortElements(int limit) {
         byte[] from = source;
