@@ -19,6 +19,9 @@ final class BufferPool {
     /** Each power of two has 2^this size classes. Rounding up to one also leaves room for the next, slightly larger, page. */
     private static final int CLASS_BITS = 2;
 
+    /** An array that is too large to pool gets less room to spare, since it may take much of the memory limit. */
+    private static final int UNPOOLED_CLASS_BITS = 4;
+
     private static final List<Deque<WeakReference<byte[]>>> IDLE = Stream.<Deque<WeakReference<byte[]>>>generate(
                     ConcurrentLinkedDeque::new)
             .limit(sizeClass(MAX_POOLED_BYTES) + 1)
@@ -28,7 +31,8 @@ final class BufferPool {
 
     /** The length of the array to ask for, if it must hold so many bytes. */
     static long capacityFor(long length) {
-        long step = Math.max(1, Long.highestOneBit(length) >> CLASS_BITS);
+        int bits = length > MAX_POOLED_BYTES ? UNPOOLED_CLASS_BITS : CLASS_BITS;
+        long step = Math.max(1, Long.highestOneBit(length) >> bits);
         return (length + step - 1) & -step;
     }
 

@@ -99,7 +99,8 @@ abstract sealed class DictionaryValues implements PageValues {
                 return super.lookUpAt(ids, places, count, scratch);
             }
             try {
-                return new LongVector(count, entriesAt(numbers.values(), ids, places, count, scratch.longs(count)), null);
+                return new LongVector(
+                        count, entriesAt(numbers.values(), ids, places, count, scratch.longs(count)), null);
             } catch (IndexOutOfBoundsException e) {
                 throw new MalformedException(UNKNOWN_ID, e);
             }
