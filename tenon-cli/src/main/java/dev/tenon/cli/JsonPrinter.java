@@ -1,5 +1,7 @@
 package dev.tenon.cli;
 
+import dev.tenon.session.Result;
+import java.util.Arrays;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tenon.session.ColumnInfo;
 import java.io.IOException;
@@ -46,7 +48,14 @@ final class JsonPrinter implements RowPrinter {
         out.write(empty ? "[]\n" : "\n]\n");
     }
 
-    /** A join often has two columns of one name, and readers of JSON would drop one. The second {@code id} is {@code id_1}. */
+    /** The texts of the result's current row, with JSON in place of SQL's text for lists, maps and structs. */
+static @Nullable String[] withNestedAsJson(Result result, @Nullable String[] texts) {
+@Nullable String[] row = new String[texts.length];
+Arrays.setAll(row, column -> isNested(result.columns().get(column)) ? result.getJson(column) : texts[column]);
+return row;
+}
+private static boolean isNested(ColumnInfo column) { return !column.members().isEmpty() || column.typeName().equals("JSON"); }
+/** A join often has two columns of one name, and readers of JSON would drop one. The second {@code id} is {@code id_1}. */
     private static List<String> distinctNames(List<ColumnInfo> columns) {
         Set<String> taken = columns.stream().map(ColumnInfo::name).collect(Collectors.toCollection(HashSet::new));
         List<String> names = new ArrayList<>();
@@ -67,7 +76,7 @@ final class JsonPrinter implements RowPrinter {
             return "null";
         }
         boolean finiteNumber = TerminalText.isNumber(column) && Character.isDigit(text.charAt(text.length() - 1));
-        return finiteNumber || column.jdbcType() == JDBCType.BOOLEAN ? text : quoted(text);
+        return finiteNumber || column.jdbcType() == JDBCType.BOOLEAN || isNested(column) ? text : quoted(text);
     }
 
     private static String quoted(String text) {

@@ -38,7 +38,7 @@ enum OutputFormat {
         for (; result.next(); count++) {
             @Nullable String[] row = texts(result);
             observer.accept(row);
-            printer.print(row);
+            printer.print(this == JSON ? JsonPrinter.withNestedAsJson(result, row) : row);
         }
         printer.finish();
         return count;

@@ -1,5 +1,7 @@
 package dev.tenon.bind;
 
+import dev.tenon.catalog.source.NumberedSource;
+import dev.tenon.bind.context.SessionServices;
 import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.FileAccess;
@@ -64,7 +66,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
             FileAccess files,
             Environment environment,
             ColumnFactory columns,
-            FunctionRegistry functions,
+            FunctionRegistry functions, SessionServices services,
             StackBudget stack,
             List<ParameterValue> parameters,
             HintLog hints,
@@ -77,8 +79,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
                 new HashMap<>(),
                 environment,
                 columns,
-                functions,
-                stack,
+                functions, services, stack,
                 parameters,
                 Analysis.start(hints, tableNames, warnings, sourceMap));
         this.outerScope = OuterScope.ofStatement(context, currentSchema);
@@ -90,10 +91,10 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     /**
      * Rejects the bound statement if its result depends on the inferred types of a text file. The check may run queries
-     * through {@code runner}.
+     * .
      */
-    public void checkInferredTypes(BoundStatement bound, Function<LogicalPlan, List<Batch>> runner) {
-        InferredTypeCheck.run(bound, context.analysis().comparisons(), new RawTextQueries(runner, context.columns()));
+    public void checkInferredTypes(BoundStatement bound) {
+        InferredTypeCheck.run(bound, context.analysis().comparisons(), new RawTextQueries(context.services()::fetch, context.columns()));
     }
 
     /** The tables of the catalog that the statement's queries read. */
@@ -144,7 +145,7 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     @Override
     public BoundStatement visitShowCreate(Statement.ShowCreate show) {
-        return new BoundStatement.ShowCreate(outerScope.localRelation(show.name(), "SHOW CREATE"));
+        return new BoundStatement.ShowCreate(DefinitionBinder.withRows(outerScope.localRelation(show.name(), "SHOW CREATE"), show.name().get(0).position()));
     }
 
     @Override
@@ -191,6 +192,12 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     }
 
     @Override
+public BoundStatement visitCreateMacro(Statement.CreateMacro create) { return new DefinitionBinder(outerScope).bind(create); }
+
+@Override
+public BoundStatement visitCreateSequence(Statement.CreateSequence create) { return new DefinitionBinder(outerScope).bind(create); }
+
+@Override
     public BoundStatement visitCreateSchema(Statement.CreateSchema create) {
         return new DefinitionBinder(outerScope).bind(create);
     }
@@ -238,6 +245,9 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     }
 
     @Override
+public BoundStatement visitCopyFrom(Statement.CopyFrom copy) { return new CopyFromBinder(outerScope, copy).bind(); }
+
+@Override
     public BoundStatement visitAnalyze(Statement.Analyze analyze) {
         List<TableSource> files = new ArrayList<>(sources(analyze.table()));
         tablesRead().forEach(table -> files.remove(table.source()));
@@ -295,10 +305,10 @@ public final class Binder implements StatementVisitor<BoundStatement> {
         BoundTable table = new FromBinder(outerScope).bind(subject);
         if (table.plan() instanceof LogicalScan scan) {
             return new BoundStatement.Describe(
-                    scan.source().fields(), scan.source().detection());
+                    scan.source().fields().stream().filter(field -> !field.isSubfield() && !field.equals(NumberedSource.ROW_ID)).toList(), scan.source().detection());
         }
         return new BoundStatement.Describe(
-                table.scope().entries().stream()
+                table.scope().star(List.of()).stream()
                         .map(entry -> new Field(entry.name(), entry.column().type()))
                         .toList(),
                 Detection.NONE);

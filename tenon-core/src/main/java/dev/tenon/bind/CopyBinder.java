@@ -1,5 +1,6 @@
 package dev.tenon.bind;
 
+import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.bind.expression.OptionBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
@@ -56,40 +57,12 @@ final class CopyBinder {
     private static LogicalPlan sortedFirstBy(List<Column> keys, LogicalPlan plan) {
         List<SortKey> first =
                 keys.stream().map(key -> new SortKey(key, false, false)).toList();
-        LogicalPlan below = plan;
-        while (below instanceof LogicalProject || below instanceof LogicalLimit) {
-            below = below.inputs().get(0);
-        }
-        if (!(below instanceof LogicalSort sort)) {
-            return new LogicalSort(plan, first);
-        }
-        List<SortKey> own =
-                sort.keys().stream().filter(key -> !keys.contains(key.column())).toList();
-        LogicalPlan sorted = new LogicalSort(
-                exposingSortKeys(plan, own.stream().map(SortKey::column).toList(), false), Lists.concat(first, own));
-        return new LogicalProject(
-                sorted, plan.columns().stream().map(Assignment::keep).toList());
-    }
+        List<SortKey> own = Lists.filter(QueryOrder.of(plan), key -> !keys.contains(key.column()));
+LogicalPlan sorted = new LogicalSort(QueryOrder.exposingKeys(plan, own), Lists.concat(first, own));
+return new LogicalProject(sorted, plan.columns().stream().map(Assignment::keep).toList());
+}
 
-    /**
-     * The plan, extended to output these key columns of the sort below it. That sort is removed unless a LIMIT depends
-     * on it.
-     */
-    private static LogicalPlan exposingSortKeys(LogicalPlan plan, List<Column> columns, boolean limited) {
-        if (plan instanceof LogicalProject project) {
-            List<Assignment> added = columns.stream()
-                    .filter(column -> !project.columns().contains(column))
-                    .map(Assignment::keep)
-                    .toList();
-            return new LogicalProject(
-                    exposingSortKeys(project.input(), columns, limited), Lists.concat(project.assignments(), added));
-        } else if (plan instanceof LogicalLimit limit) {
-            return new LogicalLimit(exposingSortKeys(limit.input(), columns, true), limit.offset(), limit.count());
-        }
-        return limited ? plan : ((LogicalSort) plan).input();
-    }
-
-    private static Expression formatted(Column column, Map<String, String> options) {
+private static Expression formatted(Column column, Map<String, String> options) {
         String format = switch (column.type().kind()) {
             case DATE -> options.get("dateformat");
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> options.get("timestampformat");

@@ -1,5 +1,14 @@
 package dev.tenon.bind;
 
+import java.util.Locale;
+import dev.tenon.catalog.Macro;
+import dev.tenon.bind.expression.MacroBinder;
+import java.util.Map;
+import dev.tenon.sql.tree.Name;
+import java.util.Optional;
+import dev.tenon.catalog.Sequence;
+import java.util.UUID;
+import dev.tenon.sql.tree.Statement.ObjectKind;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.expression.OuterScope;
@@ -34,14 +43,13 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.CreateTable create) {
-        return bindCreate(create.creation(), false, name -> createTable(name, create));
+        return bindCreate(create.creation(), ObjectKind.TABLE, name -> createTable(name, create));
     }
 
     BoundStatement bind(Statement.CreateTableLike create) {
         TableDefinition model = outerScope.table(create.source(), "LIKE").definition();
         return bindCreate(
-                create.creation(),
-                false,
+                create.creation(), ObjectKind.TABLE,
                 name -> new BoundStatement.CreateTable(
                         layerOf(create.creation()),
                         new TableDefinition(
@@ -55,10 +63,30 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.CreateView create) {
-        return bindCreate(create.creation(), true, name -> createView(name, create));
+        return bindCreate(create.creation(), ObjectKind.VIEW, name -> createView(name, create));
     }
 
-    BoundStatement bind(Statement.CreateSchema create) {
+    BoundStatement bind(Statement.CreateMacro create) {
+return bindCreate(create.creation(), ObjectKind.MACRO, name -> {
+MacroBinder.check(create, outerScope);
+return new BoundStatement.Define(layerOf(create.creation()), new Macro(name, create.sql(), create.creation().temporary()));
+});
+}
+
+BoundStatement bind(Statement.CreateSequence create) {
+Map<String, Long> options = create.options();
+long increment = options.getOrDefault("increment", 1L);
+long min = options.getOrDefault("minvalue", increment > 0 ? Math.min(1, options.getOrDefault("start", 1L)) : Long.MIN_VALUE);
+long max = options.getOrDefault("maxvalue", increment > 0 ? Long.MAX_VALUE : Math.max(-1, options.getOrDefault("start", -1L)));
+long start = options.getOrDefault("start", increment > 0 ? min : max);
+if (increment == 0 || start < min || start > max) {
+throw BindErrors.invalid("A sequence needs an INCREMENT other than 0, and a START from its MINVALUE to its MAXVALUE", create.creation().name().get(0).position());
+}
+return bindCreate(create.creation(), ObjectKind.SEQUENCE, name -> new BoundStatement.Define(layerOf(create.creation()),
+new Sequence(name, UUID.randomUUID().toString(), start, increment, min, max, create.cycles(), 0, create.creation().temporary())));
+}
+
+BoundStatement bind(Statement.CreateSchema create) {
         String name = create.name().text();
         if (!create.ifNotExists()) {
             outerScope.requireLocal(name, "CREATE SCHEMA", create.name().position());
@@ -69,16 +97,19 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.DropRelation drop) {
-        if (drop.ifExists() && catalog.find(outerScope.qualify(drop.name())).isEmpty()) {
-            return new BoundStatement.Skip();
-        }
-        return new BoundStatement.DropRelation(requireKind(
-                outerScope.localRelation(drop.name(), "DROP"),
-                drop.view(),
-                drop.name().get(0).position()));
-    }
+        QualifiedName name = keyOf(drop.kind(), outerScope.qualify(drop.name()));
+Position position = drop.name().get(0).position();
+Optional<Relation> found = catalog.find(name);
+if (found.isEmpty() && drop.ifExists()) {
+return new BoundStatement.Skip();
+} else if (found.isEmpty() && (drop.kind() == ObjectKind.MACRO || drop.kind() == ObjectKind.SEQUENCE)) {
+throw new TenonException(ErrorCode.UNKNOWN_OBJECT, "There is no " + lowerCase(drop.kind()) + " \"" + Name.dotted(drop.name()) + "\"", position);
+}
+outerScope.requireLocal(name.schema(), "DROP", position);
+return new BoundStatement.DropRelation(requireKind(found.orElseGet(() -> outerScope.relation(drop.name())), drop.kind(), position));
+}
 
-    BoundStatement bind(Statement.DropSchema drop) {
+BoundStatement bind(Statement.DropSchema drop) {
         outerScope.requireLocal(
                 drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())
@@ -87,8 +118,8 @@ final class DefinitionBinder {
     }
 
     private BoundStatement bindCreate(
-            Statement.Creation creation, boolean view, Function<QualifiedName, BoundStatement> binder) {
-        QualifiedName qualified = outerScope.qualify(creation.name());
+            Statement.Creation creation, ObjectKind kind, Function<QualifiedName, BoundStatement> binder) {
+        QualifiedName qualified = keyOf(kind, outerScope.qualify(creation.name()));
         Position position = creation.name().get(0).position();
         outerScope.requireLocal(qualified.schema(), "CREATE", position);
         SessionCatalog home = creation.temporary() ? catalog : catalog.shared();
@@ -99,7 +130,7 @@ final class DefinitionBinder {
             return new BoundStatement.Skip();
         } else if (existing != null && !creation.orReplace()) {
             throw new TenonException(ErrorCode.ALREADY_EXISTS, "\"" + name + "\" already exists", position);
-        } else if (existing != null && !requireKind(existing, view, position).temporary() && creation.temporary()) {
+        } else if (existing != null && !requireKind(existing, kind, position).temporary() && creation.temporary()) {
             throw BindErrors.invalid(
                     "\"" + name + "\" is not temporary, so nothing temporary may replace it; drop it first", position);
         }
@@ -153,7 +184,7 @@ final class DefinitionBinder {
                 .bind(create.query())
                 .renamed(create.creation().columns())
                 .withDistinctNames();
-        return new BoundStatement.CreateView(
+        return new BoundStatement.Define(
                 layerOf(create.creation()),
                 new View(
                         name,
@@ -168,12 +199,17 @@ final class DefinitionBinder {
     }
 
     /** Keeps a statement on a view from dropping a table of that name, and vice versa. */
-    private static Relation requireKind(Relation existing, boolean view, Position position) {
-        if ((existing instanceof View) != view) {
-            throw BindErrors.invalid(
-                    "\"" + existing.name() + "\" is " + (view ? "a table, not a view" : "a view, not a table"),
-                    position);
-        }
-        return existing;
+    private static Relation requireKind(Relation existing, ObjectKind kind, Position position) {
+ObjectKind found = existing instanceof View ? ObjectKind.VIEW : existing instanceof Macro ? ObjectKind.MACRO : existing instanceof Sequence ? ObjectKind.SEQUENCE : ObjectKind.TABLE;
+if (found != kind) {
+throw BindErrors.invalid("\"%s\" is a %s, not a %s".formatted(existing.name(), lowerCase(found), lowerCase(kind)), position);
+}
+return existing;
     }
+
+static Relation withRows(Relation relation, Position position) { return relation.hasRows() ? relation : requireKind(relation, ObjectKind.TABLE, position); }
+
+private static QualifiedName keyOf(ObjectKind kind, QualifiedName name) { return kind == ObjectKind.MACRO ? Macro.key(name) : name; }
+
+private static String lowerCase(ObjectKind kind) { return kind.name().toLowerCase(Locale.ROOT); }
 }

@@ -1,5 +1,8 @@
 package dev.tenon.bind;
 
+import org.jspecify.annotations.Nullable;
+import dev.tenon.catalog.Sequence;
+import dev.tenon.bind.expression.SequenceFunction;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.OuterScope;
@@ -59,20 +62,33 @@ public final class LayoutBinder {
 
     ColumnDefinition column(Statement.ColumnDefinition column) {
         SqlExpression given = column.defaultValue();
-        if (given != null
-                && !(given instanceof SqlExpression.Constant)
-                && !(given instanceof SqlExpression.IntervalLiteral)) {
-            throw BindErrors.unsupported("A DEFAULT that is not a literal", given.position());
-        }
-        Object defaultValue = given == null
-                ? null
-                : ConstantBinder.evaluate(given, column.type(), Clause.DEFINITION, outerScope)
-                        .value();
-        return new ColumnDefinition(
+        if (column.type().contains(Type::isUnnamedStruct)) { throw BindErrors.invalid("The fields of a struct in a table need names", column.name().position()); }
+Object defaultValue = given == null ? null : defaultValue(given, column.type());
+return new ColumnDefinition(
                 new Field(column.name().text(), column.type(), column.nullable()), defaultValue, column.comment());
     }
 
-    TableDefinition bind(TableDefinition plain, TableClauses clauses) {
+    private @Nullable Object defaultValue(SqlExpression given, Type type) {
+if (given instanceof SqlExpression.FunctionCall call && call.name().matches("nextval")) {
+return new Sequence.NextValue(SequenceFunction.sequenceOf(call, outerScope).name());
+} else if (!isLiteral(given)) {
+throw BindErrors.unsupported("A DEFAULT that is not a literal or nextval", given.position());
+}
+return ConstantBinder.evaluate(given, type, Clause.DEFINITION, outerScope).value();
+}
+
+private static boolean isLiteral(SqlExpression value) {
+if (value instanceof SqlExpression.ListLiteral list) {
+return list.elements().stream().allMatch(LayoutBinder::isLiteral);
+} else if (value instanceof SqlExpression.StructLiteral struct) {
+return struct.entries().stream().allMatch(entry -> isLiteral(entry.value()));
+} else if (value instanceof SqlExpression.FunctionCall call) {
+return call.name().matches("map") && call.arguments().stream().allMatch(LayoutBinder::isLiteral);
+}
+return value instanceof SqlExpression.Constant || value instanceof SqlExpression.IntervalLiteral;
+}
+
+TableDefinition bind(TableDefinition plain, TableClauses clauses) {
         TableDefinition table = new TableDefinition(
                 plain.name(), plain.columns(), plain.layout(), plain.indexes(), clauses.comment(), plain.temporary());
         for (TableClauses.Key key : clauses.keys()) {
@@ -88,7 +104,7 @@ public final class LayoutBinder {
     }
 
     TableDefinition withKey(TableDefinition table, TableClauses.Key key) {
-        List<Integer> fields = TableElementResolver.fieldsOf(table, key.columns());
+        List<Integer> fields = TableElementResolver.keyFieldsOf(table, key.columns());
         return switch (key.kind()) {
             case PRIMARY -> withPrimaryKey(withSortKey(table, key, fields), fields);
             case DUPLICATE -> withSortKey(table, key, fields);
@@ -176,7 +192,7 @@ public final class LayoutBinder {
             }
         }
         return table.withLayout(
-                table.layout().with(new Bucketing(TableElementResolver.fieldsOf(table, clause.columns()), count, "")));
+                table.layout().with(new Bucketing(TableElementResolver.keyFieldsOf(table, clause.columns()), count, "")));
     }
 
     /**

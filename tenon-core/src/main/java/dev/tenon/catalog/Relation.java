@@ -3,8 +3,8 @@ package dev.tenon.catalog;
 import dev.tenon.type.Field;
 import java.util.List;
 
-/** A table or view. Immutable. */
-public sealed interface Relation permits Table, View, AttachedTable {
+/** What a schema holds: a table, view, macro or sequence. Immutable. */
+public sealed interface Relation permits Table, View, AttachedTable, Macro, Sequence {
     QualifiedName name();
 
     List<Field> fields();
@@ -12,13 +12,20 @@ public sealed interface Relation permits Table, View, AttachedTable {
     /** Whether it is never written to the database's folder, and lasts only as long as its session or the open database. */
     boolean temporary();
 
-    <R> R accept(Visitor<R> visitor);
+    /** Whether a query can read it. */
+default boolean hasRows() { return !(this instanceof Macro || this instanceof Sequence); }
+
+<R> R accept(Visitor<R> visitor);
 
     /** Handles every kind of relation. It has no defaults, so a new one fails to compile until each visitor handles it. */
     interface Visitor<R> {
         R visitTable(Table table);
 
         R visitView(View view);
+
+R visitMacro(Macro macro);
+
+R visitSequence(Sequence sequence);
 
         R visitAttachedTable(AttachedTable table);
     }

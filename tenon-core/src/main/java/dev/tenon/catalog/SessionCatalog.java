@@ -113,7 +113,10 @@ public final class SessionCatalog {
     }
 
     /** A schema's visible tables and views, sorted by name. */
-    public List<Relation> relations(String schema) {
+    public List<Relation> relations(String schema) { return contents(schema).stream().filter(Relation::hasRows).toList(); }
+
+/** As {@link #relations(String)}, with the macros and sequences. */
+public List<Relation> contents(String schema) {
         Optional<AttachedSchema> other = attached(schemaNamed(schema));
         if (other.isPresent()) {
             return List.copyOf(other.get().tables());
@@ -192,7 +195,7 @@ public final class SessionCatalog {
 
     /** Drops a schema from both layers. */
     public SessionCatalog withoutSchema(String name, boolean cascade) {
-        List<Relation> contents = relations(name);
+        List<Relation> contents = contents(name);
         if (name.equalsIgnoreCase(Catalog.DEFAULT_SCHEMA)) {
             throw new TenonException(
                     ErrorCode.INVALID_STATEMENT, "Schema \"" + Catalog.DEFAULT_SCHEMA + "\" cannot be dropped");

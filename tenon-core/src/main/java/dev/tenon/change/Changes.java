@@ -30,8 +30,8 @@ public final class Changes implements ChangeVisitor<Changes.Outcome> {
     }
 
     @Override
-    public Outcome visitCreateView(BoundStatement.CreateView create) {
-        return new Outcome(catalog.with(create.layer(), create.view()), 0);
+    public Outcome visitDefine(BoundStatement.Define create) {
+        return new Outcome(catalog.with(create.layer(), create.relation()), 0);
     }
 
     @Override

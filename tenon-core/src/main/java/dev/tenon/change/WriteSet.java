@@ -47,8 +47,8 @@ public record WriteSet(Set<Layer> layers, Set<CatalogKey> keys, boolean durable)
         }
 
         @Override
-        public Set<Layer> visitCreateView(BoundStatement.CreateView create) {
-            return writeName(create.layer(), create.view().name());
+        public Set<Layer> visitDefine(BoundStatement.Define create) {
+            return writeName(create.layer(), create.relation().name());
         }
 
         @Override
@@ -66,7 +66,7 @@ public record WriteSet(Set<Layer> layers, Set<CatalogKey> keys, boolean durable)
         public Set<Layer> visitDropSchema(BoundStatement.DropSchema drop) {
             writeSchema(drop.name());
             // Also without CASCADE, since the listing is then a read that must be locked.
-            List<Relation> contents = catalog.relations(drop.name());
+            List<Relation> contents = catalog.contents(drop.name());
             if (drop.cascade()) {
                 contents.forEach(relation -> writeName(Layer.DATABASE, relation.name()));
             }

@@ -1,5 +1,7 @@
 package dev.tenon.execute;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
+import dev.tenon.execute.stream.UnnestOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Tablet;
@@ -177,7 +179,12 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     }
 
     @Override
-    public List<Pipeline> visitExpand(PhysicalExpand expand) {
+    public List<Pipeline> visitUnnest(PhysicalUnnest unnest) {
+return streaming(unnest);
+}
+
+@Override
+public List<Pipeline> visitExpand(PhysicalExpand expand) {
         return streaming(expand);
     }
 
@@ -322,12 +329,12 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         return append(List.of(pipeline), () -> new RuntimeFilterOperator(filters, leaf.columns(), context), context);
     }
 
-    /** The operator factory of a filter, a projection or an expansion. */
+    /** The operator factory of a filter, a projection, an expansion or an unnesting. */
     static Supplier<Operator> operators(PhysicalPlan plan, OperatorContext context) {
         List<Column> layout = plan.inputs().get(0).columns();
         if (plan instanceof PhysicalFilter filter) {
             return () -> new FilterOperator(filter.condition(), layout, context);
-        }
+        } else if (plan instanceof PhysicalUnnest unnest) { return () -> new UnnestOperator(unnest, context); }
         List<List<Expression>> projections =
                 plan instanceof PhysicalExpand expand ? expand.projections() : List.of(plan.expressions());
         return () -> new ProjectOperator(projections, layout, context);

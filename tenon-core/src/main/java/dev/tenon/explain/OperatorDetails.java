@@ -1,5 +1,6 @@
 package dev.tenon.explain;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.catalog.layout.Partition;
@@ -66,7 +67,7 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     @Override
     public Map<String, List<String>> visitScan(PhysicalScan scan) {
         Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("columns", each(scan.columns(), Column::name));
+        details.put("columns", each(scan.columns(), column -> column.name() + (scan.subfields().containsKey(column) ? scan.subfields().get(column) : "")));
         details.put("filters", each(scan.filters(), this::text));
         details.put(
                 "index",
@@ -126,7 +127,12 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     }
 
     @Override
-    public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
+    public Map<String, List<String>> visitUnnest(PhysicalUnnest unnest) {
+return Map.of("lists", each(unnest.lists(), this::text));
+}
+
+@Override
+public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
         return Map.of("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.explain;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalAggregate;
@@ -62,7 +63,12 @@ final class OperatorName implements PhysicalPlan.Visitor<String> {
     }
 
     @Override
-    public String visitExpand(PhysicalExpand expand) {
+    public String visitUnnest(PhysicalUnnest unnest) {
+return unnest.outer() ? "LEFT UNNEST" : "UNNEST";
+}
+
+@Override
+public String visitExpand(PhysicalExpand expand) {
         return "EXPAND";
     }
 

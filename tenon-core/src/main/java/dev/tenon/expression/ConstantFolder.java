@@ -1,5 +1,7 @@
 package dev.tenon.expression;
 
+import dev.tenon.type.Binary;
+import dev.tenon.type.Type;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
@@ -19,7 +21,7 @@ public final class ConstantFolder {
     private static final Batch ONE_ROW = Batch.of(1, List.of());
 
     /** The functions that can run long on short constants, or build long strings from them. */
-    private static final Pattern COSTLY = Pattern.compile("regexp_.*|i?like|repeat|[lr]pad");
+    private static final Pattern COSTLY = Pattern.compile("regexp_.*|i?like|repeat|[lr]pad|range|generate_series");
 
     /** A constant that takes more to compute is left for execution, where it counts against {@code memory_limit}. */
     private static final long MAX_FOLDED_BYTES = Runtime.getRuntime().maxMemory() / 64;
@@ -72,9 +74,9 @@ public final class ConstantFolder {
         boolean isDeferred = Expressions.anyNode(
                 expression,
                 node -> node instanceof Column
-                        || node.type().hasTimeZone()
+                        || node.type().contains(Type::hasTimeZone)
                         || (node instanceof Call call
-                                && (call.arguments().isEmpty()
+                                && (call.arguments().isEmpty() || call.function() instanceof LambdaFunction
                                         || COSTLY.matcher(call.function().name())
                                                 .matches())));
         return isDeferred ? expression : tryEvaluate(expression, Casts.UTC_ENVIRONMENT, MAX_FOLDED_BYTES);
@@ -228,7 +230,7 @@ public final class ConstantFolder {
     /** About the size of a literal that is a string or bytes, and otherwise 0. */
     private static long stringBytes(Expression expression) {
         Object value = expression instanceof Literal literal ? literal.value() : null;
-        return value instanceof String text ? text.length() : value instanceof byte[] bytes ? bytes.length : 0;
+        return value instanceof String text ? text.length() : value instanceof Binary binary ? binary.bytes().length : 0;
     }
 
     private static boolean hasOnlyLiteralChildren(Expression node) {

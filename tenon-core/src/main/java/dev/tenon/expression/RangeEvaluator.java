@@ -64,9 +64,9 @@ public record RangeEvaluator(Function<Column, ValueRange> ranges, Environment en
         }
         Object atMin = evaluateAt(node, varying, range.min());
         Object atMax = evaluateAt(node, varying, range.max());
-        return direction > 0
-                ? new ValueRange(atMin, atMax, range.mayHaveNulls(), range.mayHaveValues())
-                : new ValueRange(atMax, atMin, range.mayHaveNulls(), range.mayHaveValues());
+        // The year of an infinite date is NULL.
+boolean mayHaveNulls = range.mayHaveNulls() || atMin == null || atMax == null;
+return direction > 0 ? new ValueRange(atMin, atMax, mayHaveNulls, range.mayHaveValues()) : new ValueRange(atMax, atMin, mayHaveNulls, range.mayHaveValues());
     }
 
     /**

@@ -58,7 +58,7 @@ final class FileColumns {
                 String earlier = typedBy.putIfAbsent(position, file.name());
                 fields.set(
                         position,
-                        new Field(known.name(), earlier == null ? type : commonType(known, earlier, type, file)));
+                        known.withType(earlier == null ? type : commonType(known, earlier, type, file)));
             }
         }
         files.add(new MappedFile(file, schema, allNull, new HashMap<>(), fields));
@@ -131,7 +131,7 @@ final class FileColumns {
             schema = new MappedFile.Schema(
                     shared,
                     shared.stream()
-                            .mapToInt(field -> positionFor(new Field(field.name(), field.type())))
+                            .mapToInt(field -> positionFor(field.withType(field.type())))
                             .toArray());
             schemas.put(shared, schema);
             // Two arrays here, and about as many references in the format's own schema.

@@ -1,5 +1,6 @@
 package dev.tenon.format;
 
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
@@ -22,7 +23,7 @@ final class FileFormats {
                     .toList();
 
     private static final Pattern UNSUPPORTED =
-            Pattern.compile(".*\\.(xlsx?|ods|orc|avro|arrow|zip|zst|bz2|xz)(\\.gz)?", Pattern.CASE_INSENSITIVE);
+            Pattern.compile(".*\\.(xlsx?|ods|orc|avro|arrow|zip|bz2|xz)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
 
     private FileFormats() {}
 
@@ -74,15 +75,16 @@ final class FileFormats {
 
     /** By the file's name, or else by its content. */
     static FileFormat detect(FileRef file) {
-        return byName(file.path())
-                .or(() -> byContent(file))
+        return tryDetect(file)
                 .orElseThrow(() -> new TenonException(
                         ErrorCode.INVALID_ARGUMENT,
                         "The name of \"%s\" does not tell its format; use read_csv or read_json, or a glob that leaves it out"
                                 .formatted(file.path())));
     }
 
-    /** The program that wrote a file, if its format records that. */
+    static Optional<FileFormat> tryDetect(FileRef file) { return byName(file.path()).or(() -> byContent(file)); }
+
+/** The program that wrote a file, if its format records that. */
     static Optional<String> createdBy(FileRef file) {
         return byContent(file).flatMap(format -> format.createdBy(file));
     }

@@ -1,5 +1,7 @@
 package dev.tenon.format;
 
+import dev.tenon.catalog.source.NumberedSource;
+import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
@@ -120,7 +122,7 @@ final class FileSet extends SampledSource {
     public Optional<TableSource> addressed() {
         return contents.splits().stream()
                         .allMatch(split -> split.file().source().addressed().isPresent())
-                ? Optional.of(new AddressedFiles(this))
+                ? Optional.of(new NumberedSource(this, Table.ADDRESS))
                 : Optional.empty();
     }
 

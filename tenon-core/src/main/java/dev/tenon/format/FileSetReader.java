@@ -1,5 +1,8 @@
 package dev.tenon.format;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.tenon.type.Subfields;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.DictionaryIds;
@@ -29,7 +32,8 @@ final class FileSetReader implements TableReader {
     private final Reservation memory;
     private final Environment environment;
 
-    private @Nullable TableSource file;
+    private final Map<Integer, Subfields> pruned = new HashMap<>();
+private @Nullable TableSource file;
     private @Nullable TableReader reader;
     private List<ColumnMapping> mappings = List.of();
 
@@ -44,6 +48,9 @@ final class FileSetReader implements TableReader {
     }
 
     @Override
+public void prune(int column, Subfields used) { pruned.put(column, used); }
+
+@Override
     public void open(Split split) {
         FileSet.FileSplit fileSplit = (FileSet.FileSplit) split;
         if (reader == null || !fileSplit.file().source().equals(file)) {
@@ -58,6 +65,9 @@ final class FileSetReader implements TableReader {
                 }
             }
             reader = file.newReader(storedFields, memory);
+for (Map.Entry<Integer, Subfields> column : pruned.entrySet()) {
+if (!mappings.get(column.getKey()).isConstant()) { reader.prune(readerColumns[column.getKey()], column.getValue()); }
+}
         }
         reader.open(fileSplit.split());
     }

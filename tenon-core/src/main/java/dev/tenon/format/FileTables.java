@@ -1,5 +1,9 @@
 package dev.tenon.format;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -37,29 +41,40 @@ public final class FileTables {
     private final MemoryCache cache;
     private final MemoryBudget budget;
 
+/** The pipes that the statement has read, since it may name one twice. */
+private final Map<String, FileRef> pipes;
+
     public FileTables(FileStore store, MemoryCache cache) {
-        this(store, cache, cache.budget());
+        this(store, cache, cache.budget(), new ConcurrentHashMap<>());
     }
 
-    private FileTables(FileStore store, MemoryCache cache, MemoryBudget budget) {
+    private FileTables(FileStore store, MemoryCache cache, MemoryBudget budget, Map<String, FileRef> pipes) { this.pipes = pipes;
         this.store = store;
         this.cache = cache;
         this.budget = budget;
     }
 
     /** The same tables, opened with a statement's memory, so that opening waits for memory as its operators do. */
-    public FileTables reservingFrom(MemoryBudget statement) {
-        return new FileTables(store, cache, statement);
+    public FileTables reservingFrom(MemoryBudget statement, Map<String, FileRef> itsPipes) {
+        return new FileTables(store, cache, statement, itsPipes);
     }
 
     public static List<String> functionNames() {
         return FileFormats.tableFunctions();
     }
 
-    /** Opens a file, a folder or a glob, and detects its format. */
+    /** The table function that reads a format of this name or, if none is given, the path. A name that tells nothing means CSV. */
+public String functionFor(String path, @Nullable String format) {
+if (format != null) { return FileFormats.forCopy(format.toLowerCase(Locale.ROOT)).tableFunctions().get(0); }
+try (MemoryAccount memory = budget.openAccount()) {
+return FileFormats.tryDetect(list(List.of(path), memory).get(0)).orElse(FileFormats.forCopy("csv")).tableFunctions().get(0);
+}
+}
+
+/** Opens a file, a folder or a glob, and detects its format. */
     public TableSource open(String path, Environment environment) {
         try (MemoryAccount memory = budget.openAccount()) {
-            List<FileRef> files = FileListing.of(store, List.of(path), memory);
+            List<FileRef> files = list(List.of(path), memory);
             FileFormat format = FileFormats.detect(files.get(0));
             for (FileRef file : files) {
                 if (!FileFormats.detect(file).equals(format)) {
@@ -97,7 +112,7 @@ public final class FileTables {
                     new TableKey(
                             List.copyOf(paths),
                             format,
-                            FileListing.of(store, paths, memory),
+                            list(paths, memory),
                             Map.copyOf(options),
                             fields(columnTypes),
                             fields(partitionTypes),
@@ -106,18 +121,21 @@ public final class FileTables {
         }
     }
 
-    private static List<Field> fields(Map<String, Type> types) {
+    private List<FileRef> list(List<String> paths, MemoryAccount memory) {
+FileRef pipe = paths.size() > 1 ? null : pipes.computeIfAbsent(paths.get(0), path -> store.drain(path).orElse(null));
+return pipe == null ? FileListing.of(store, paths, memory) : List.of(pipe);
+}
+private static List<Field> fields(Map<String, Type> types) {
         return types.entrySet().stream()
                 .map(entry -> new Field(entry.getKey(), entry.getValue()))
                 .toList();
     }
 
     private TableSource open(TableKey key, MemoryAccount memory) {
-        return cache.get(key, () -> load(key, memory.reserve("opening \"" + key.name() + "\"")))
-                .source();
-    }
-
-    private OpenTable load(TableKey key, Reservation memory) {
+        Supplier<OpenTable> loading = () -> load(key, memory.reserve("opening \"" + key.name() + "\""));
+return (pipes.containsKey(key.name()) ? loading.get() : cache.get(key, loading)).source();
+}
+private OpenTable load(TableKey key, Reservation memory) {
         List<String> known = new ArrayList<>(key.format().readOptions());
         known.addAll(List.of(FILE_NAME, PARTITIONING, PARTITION_TYPES, UNION_BY_NAME));
         FormatOptions options = new FormatOptions(key.format().tableFunctions().get(0), key.options(), known);

@@ -47,10 +47,10 @@ public enum AggregateFunction {
      * literals.
      */
     COLLECT,
-    /** Takes {@link SortKeyEncoding} of strings, and the separator. */
+    /** Takes {@link SortKeyEncoding} of strings or blobs, and a separator of the same type. */
     STRING_AGG,
     /**
-     * Takes values that fit one {@code long}, or else {@link SortKeyEncoding}; the fraction as a DOUBLE; and a NULL of the
+     * Takes values that fit one {@code long}, or else {@link SortKeyEncoding}; the fraction as a DOUBLE, negative to count from the greatest; and a NULL of the
      * values' type.
      */
     QUANTILE_CONT,
@@ -147,7 +147,7 @@ public enum AggregateFunction {
             case SUM, PARTIAL_SUM -> sumType(parameters.get(0));
             case AVG, MERGED_AVG -> Type.DOUBLE;
             case MOMENTS, COLLECT -> Type.BLOB;
-            case STRING_AGG -> Type.VARCHAR;
+            case STRING_AGG -> parameters.get(1);
             case QUANTILE_CONT, QUANTILE_DISC -> parameters.get(2);
             case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR -> Type.DOUBLE;
             case MIN, MAX, ANY_VALUE, BOOL_AND, BOOL_OR -> parameters.get(0);

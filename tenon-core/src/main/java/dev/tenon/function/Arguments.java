@@ -82,7 +82,9 @@ public final class Arguments {
         return vectors[index];
     }
 
-    /** A copy with one argument replaced. */
+    public Arguments withNulls(boolean[] flags) { return new Arguments(vectors, count, flags, scratch, cancellation); }
+
+/** A copy with one argument replaced. */
     public Arguments with(int index, Vector vector) {
         Vector[] replaced = vectors.clone();
         replaced[index] = vector;

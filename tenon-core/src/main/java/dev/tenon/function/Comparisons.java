@@ -68,9 +68,11 @@ public final class Comparisons {
     private static PredicateKernel test(
             Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
         if (type.storage() == Storage.BYTES) {
-            return (arguments, selected) ->
-                    bytes.select(arguments.bytes(0), arguments.bytes(1), arguments.count(), flip, selected);
-        }
+            return (arguments, selected) -> {
+Arguments keys = canonical(type, arguments);
+return bytes.select(keys.bytes(0), keys.bytes(1), keys.count(), flip, selected);
+};
+}
         return (arguments, selected) -> {
             Arguments keys = canonical(type, arguments);
             return keys.vector(0) instanceof LongVector && keys.vector(1) instanceof LongVector

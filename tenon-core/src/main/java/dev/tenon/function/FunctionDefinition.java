@@ -1,5 +1,6 @@
 package dev.tenon.function;
 
+import dev.tenon.function.datetime.Infinities;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.util.ArrayList;
@@ -29,6 +30,7 @@ public final class FunctionDefinition {
     private final List<Overload> overloads = new ArrayList<>();
     private boolean deterministic = true;
     private boolean propagatesNull = true;
+private boolean guardsInfinities;
 
     private FunctionDefinition(String name, String usage, String description) {
         names.add(name);
@@ -46,7 +48,15 @@ public final class FunctionDefinition {
         return new FunctionDefinition(name.toLowerCase(Locale.ROOT), usage, description);
     }
 
-    public FunctionDefinition alias(String... aliases) {
+    /** The matcher's signatures, marked as ones that can raise an error. */
+public static SignatureMatcher failing(SignatureMatcher matcher) {
+return operands -> {
+Signature signature = matcher.match(operands);
+return signature == null ? null : signature.failing();
+};
+}
+
+public FunctionDefinition alias(String... aliases) {
         names.addAll(List.of(aliases));
         return this;
     }
@@ -78,7 +88,13 @@ public final class FunctionDefinition {
         return this;
     }
 
-    public String name() {
+    /** Declares that the kernels take only finite dates and timestamps: see {@link Infinities#guard}. */
+public FunctionDefinition onFiniteDates() {
+guardsInfinities = true;
+return this;
+}
+
+public String name() {
         return names.get(0);
     }
 
@@ -112,6 +128,7 @@ public final class FunctionDefinition {
     }
 
     Kernel newKernel(int overload, CallSite site) {
-        return overloads.get(overload).kernels().apply(site);
+        Kernel kernel = overloads.get(overload).kernels().apply(site);
+return guardsInfinities ? Infinities.guard(site, kernel) : kernel;
     }
 }

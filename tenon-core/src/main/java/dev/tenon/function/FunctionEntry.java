@@ -11,10 +11,22 @@ import java.util.stream.Stream;
  */
 public record FunctionEntry(String kind, List<String> names, String usage, String description) {
     /**
-     * The binder resolves aggregate, window and table functions itself, so they are listed here as usage, aliases and
+     * The binder resolves a few scalar functions, and all aggregate, window and table functions, itself, so they are listed here as usage, aliases and
      * description.
      */
-    private static final String AGGREGATES = """
+    private static final String SCALARS = """
+            unnest(list) | | In `SELECT`, a row for each element, or a column for each field of a struct.
+            struct_pack(name := value, ...) | | `{'name': value, ...}`: a struct.
+            named_struct('name', value, ...) | | A struct, as in Hive.
+            struct_insert(struct, name := value, ...) | | The struct with more fields.
+            element_at(list, n) | | `list[n]`, or of a map `map[key]`.
+            list_aggregate(list, 'name') | list_aggr array_aggregate | `list_name(list)`, such as `list_sum`.
+            from_json(json, structure) | json_transform | The JSON as the type that the structure describes, such as `'{"id": "INT"}'`; NULL where it does not fit.
+            nextval('sequence') | | The next value of a sequence.
+            currval('sequence') | | The value that this session drew last.
+            """;
+
+private static final String AGGREGATES = """
         count(x) | | The number of values or, as `count(*)`, of rows.
         count_if(condition) | | The number of rows for which it is true.
         sum(x) | | A `HUGEINT` of integers and conditions, a `DECIMAL(38, s)` of decimals, else a `DOUBLE`.
@@ -27,7 +39,12 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         bool_and(x) | every | Whether all values are true.
         bool_or(x) | | Whether any value is true.
         string_agg(x [, separator] [ORDER BY key, ...]) | group_concat listagg | The values as one text, with commas between unless a separator is given.
-        median(x) | | `quantile_cont(x, 0.5)`; of text, `quantile_disc(x, 0.5)`.
+        array_agg(x [ORDER BY key, ...]) | list | The values as a list, NULLs too.
+            first(x [ORDER BY key, ...]) | arbitrary | `x` of the first row in the order, even if it is NULL. With no order, of some row.
+            last(x [ORDER BY key, ...]) | | `x` of the last row in the order.
+            percentile_cont(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_cont(x, fraction)`.
+            percentile_disc(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_disc(x, fraction)`.
+            median(x) | | `quantile_cont(x, 0.5)`; of text, `quantile_disc(x, 0.5)`.
         quantile_cont(x, fraction) | | The quantile, interpolated between the two nearest values. Integers give a `DOUBLE`, and dates a `TIMESTAMP`.
         quantile_disc(x, fraction) | | The smallest value that at least this fraction of the values do not exceed.
         var_samp(x) | variance | The variance of a sample; NULL for one row.
@@ -55,9 +72,10 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         """;
 
     private static final String TABLES = """
-        range([start,] stop [, step]) | | Evenly spaced integers before `stop`, from 0 unless a start is given.
-        generate_series([start,] stop [, step]) | | Evenly spaced integers up to and including `stop`.
-        read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
+        range([start,] stop [, step]) | | Evenly spaced integers or timestamps before `stop`, from 0 unless a start is given.
+        generate_series([start,] stop [, step]) | | Evenly spaced integers or timestamps up to and including `stop`.
+        unnest(list, ...) | | A row for each element. Several lists give a column each.
+            read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
         read_json(paths, option = value, ...) | read_json_auto read_ndjson | The objects of JSON files.
         read_parquet(paths, option = value, ...) | | The rows of Parquet files.
         """;
@@ -67,7 +85,7 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
                         scalars.stream()
                                 .map(function -> new FunctionEntry(
                                         "scalar", function.names(), function.usage(), function.description())),
-                        parse("aggregate", AGGREGATES),
+                        parse("scalar", SCALARS), Stream.of(HigherOrderFunction.values()).map(HigherOrderFunction::entry), BuiltInMacros.entries(), parse("aggregate", AGGREGATES),
                         parse("window", WINDOWS),
                         parse("table", TABLES))
                 .flatMap(Function.identity())

@@ -1,5 +1,15 @@
 package dev.tenon.function;
 
+import dev.tenon.function.scalar.EditDistances;
+import dev.tenon.function.scalar.FormatFunctions;
+import dev.tenon.function.nested.ListStatistics;
+import dev.tenon.function.json.JsonFunctions;
+import dev.tenon.function.nested.ListFunctions;
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.function.nested.MapFunctions;
+import dev.tenon.function.nested.SeriesFunctions;
+import dev.tenon.function.nested.SplitFunctions;
+import dev.tenon.function.nested.StructFunctions;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
@@ -42,10 +52,11 @@ public final class FunctionRegistry {
                             SubstringFunctions.definitions(),
                             MatchFunctions.definitions(),
                             EncodingFunctions.definitions(),
-                            RegexFunctions.definitions(),
+                            RegexFunctions.definitions(), EditDistances.definitions(), FormatFunctions.definitions(),
                             Uuids.definitions(),
                             DateConversions.definitions(),
-                            DateFunctions.definitions())
+                            DateFunctions.definitions(), ListFunctions.definitions(), ListSearchFunctions.definitions(), ListStatistics.definitions(), SplitFunctions.definitions(), SeriesFunctions.definitions(),
+MapFunctions.definitions(), StructFunctions.definitions(), JsonFunctions.definitions())
                     .flatMap(List::stream)
                     .toList(),
             Map.of());
@@ -64,7 +75,7 @@ public final class FunctionRegistry {
                         scalars,
                         SortKeyEncoding.definitions(),
                         BoundFunctions.definitions(),
-                        LikeConversions.definitions())
+                        LikeConversions.definitions(), ListFunctions.internalDefinitions(), ListSearchFunctions.internalDefinitions())
                 .flatMap(List::stream)
                 .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));

@@ -1,5 +1,6 @@
 package dev.tenon.function;
 
+import dev.tenon.vector.Vectors;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
@@ -43,7 +44,8 @@ public final class VectorAssembler {
 
     /** Returns the result. The parts must cover every row. */
     public Vector build() {
-        if (parts.size() == 1) {
+        if (parts.isEmpty()) { return Vectors.of(type, List.of()); }
+if (parts.size() == 1) {
             return parts.get(0);
         }
         return switch (type.storage()) {

@@ -1,5 +1,6 @@
 package dev.tenon.io;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.error.ErrorCode;
@@ -34,8 +35,9 @@ import java.util.regex.Pattern;
  * The files of this machine. A relative path starts at the working folder, and {@code ~/} at the user's home.
  *
  * @param durable whether what is written must survive a crash of the machine
+ * @param pipe what every path opens, in the store of a drained pipe
  */
-public record LocalFileStore(boolean durable) implements FileStore {
+public record LocalFileStore(boolean durable, @Nullable InputFile pipe) implements FileStore {
     /** A channel copies through a native buffer of the requested size, which should fit in the CPU cache. */
     private static final int MAX_TRANSFER_BYTES = 128 * 1024;
 
@@ -49,7 +51,8 @@ public record LocalFileStore(boolean durable) implements FileStore {
     private static final String STATUS =
             (IS_UNIX ? "unix:ino,ctime," : "") + "lastModifiedTime,size,isDirectory,isSymbolicLink,isOther";
 
-    public LocalFileStore() {
+    public LocalFileStore(boolean durable) { this(durable, null); }
+public LocalFileStore() {
         this(true);
     }
 
@@ -68,7 +71,10 @@ public record LocalFileStore(boolean durable) implements FileStore {
         }
     }
 
-    @Override
+    @Override public Optional<FileRef> drain(String path) {
+return IS_UNIX ? PipeCopy.of(path, resolve(path), OPEN_STREAM.matcher(path).matches()).map(copy -> new FileRef(new LocalFileStore(false, copy), path, FileRef.Kind.FILE, copy.size(), null)) : Optional.empty();
+}
+@Override
     public boolean exists(String path) {
         return Files.exists(resolve(path));
     }
@@ -137,7 +143,7 @@ public record LocalFileStore(boolean durable) implements FileStore {
     @Override
     public InputFile open(String path) {
         try {
-            return new Input(path, FileChannel.open(resolve(path)));
+            return pipe != null ? pipe : new Input(path, FileChannel.open(resolve(path)));
         } catch (NoSuchFileException e) {
             throw FileRef.changed(path);
         } catch (IOException e) {

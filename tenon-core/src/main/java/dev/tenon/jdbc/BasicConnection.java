@@ -1,5 +1,8 @@
 package dev.tenon.jdbc;
 
+import java.sql.JDBCType;
+import java.util.Arrays;
+import java.util.stream.Stream;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
@@ -164,12 +167,13 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
 
     @Override
     public Array createArrayOf(String type, Object[] elements) throws SQLException {
-        throw SqlExceptions.unsupported("createArrayOf");
+        int code = Stream.of(JDBCType.values()).filter(known -> known.getName().equalsIgnoreCase(type)).findFirst().orElse(JDBCType.OTHER).getVendorTypeNumber();
+return new JdbcArray(this, type, code, Arrays.asList(elements.clone()));
     }
 
     @Override
     public Struct createStruct(String type, Object[] attributes) throws SQLException {
-        throw SqlExceptions.unsupported("createStruct");
+        return new JdbcStruct(type, Arrays.asList(attributes.clone()));
     }
 
     @Override

@@ -181,16 +181,6 @@ abstract class ForwardOnlyResultSet extends ReadOnlyResultSet {
     }
 
     @Override
-    public Array getArray(int column) throws SQLException {
-        throw SqlExceptions.unsupported("getArray");
-    }
-
-    @Override
-    public Array getArray(String label) throws SQLException {
-        throw SqlExceptions.unsupported("getArray");
-    }
-
-    @Override
     public RowId getRowId(int column) throws SQLException {
         throw SqlExceptions.unsupported("getRowId");
     }

@@ -62,10 +62,8 @@ final class JdbcPreparedStatement extends ParameterSetters {
     public void setObject(int index, @Nullable Object value) throws SQLException {
         checkOpen();
         int slot = SqlExceptions.index(index, values.length, "parameter");
-        values[slot] = value instanceof Collection<?> items
-                ? items.stream().map(JdbcPreparedStatement::defensiveCopy).toList()
-                : defensiveCopy(value);
-        isSet[slot] = true;
+        values[slot] = JdbcValues.ofParameter(value);
+isSet[slot] = true;
     }
 
     @Override
@@ -137,11 +135,6 @@ final class JdbcPreparedStatement extends ParameterSetters {
         } catch (DatabaseException failure) {
             throw SqlExceptions.of(failure);
         }
-    }
-
-    /** Copies mutable values, since the caller may change an array or a date before a batch runs. */
-    private static @Nullable Object defensiveCopy(@Nullable Object value) {
-        return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.toJavaTime(value);
     }
 
     private SqlScript withParameters() throws SQLException {

@@ -1,5 +1,7 @@
 package dev.tenon.jdbc;
 
+import java.sql.Struct;
+import java.sql.Array;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
@@ -202,12 +204,16 @@ final class JdbcResultSet extends LabelledResultSet {
 
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
-        return getObject(column, JdbcTypes.resultClass(columns.get(access(column))));
+        ColumnInfo info = columns.get(access(column));
+return info.members().isEmpty() ? getObject(column, JdbcTypes.resultClass(info)) : JdbcValues.ofResult(info, read(column, Object.class), statement.getConnection());
+}
+@Override public @Nullable Array getArray(int column) throws SQLException { return getObject(column, Array.class);
     }
 
     @Override
     public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-        if (type == Date.class) {
+        if ((type == Array.class || type == Struct.class) && type == JdbcTypes.resultClass(columns.get(access(column)))) { return type.cast(getObject(column)); }
+if (type == Date.class) {
             return type.cast(getDate(column));
         }
         if (type == Time.class) {

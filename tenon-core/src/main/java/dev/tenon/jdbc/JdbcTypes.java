@@ -1,5 +1,7 @@
 package dev.tenon.jdbc;
 
+import java.sql.Struct;
+import java.sql.Array;
 import dev.tenon.session.ColumnInfo;
 import java.math.BigDecimal;
 import java.sql.Date;
@@ -22,7 +24,7 @@ final class JdbcTypes {
     static Class<?> resultClass(ColumnInfo column) {
         return switch (column.jdbcType()) {
             case TINYINT, SMALLINT -> Integer.class;
-            case DATE -> Date.class;
+            case ARRAY -> Array.class; case STRUCT -> Struct.class; case DATE -> Date.class;
             case TIME -> Time.class;
             case TIMESTAMP -> Timestamp.class;
             default -> column.javaClass();

@@ -1,5 +1,6 @@
 package dev.tenon.jdbc;
 
+import java.sql.Array;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
@@ -126,4 +127,6 @@ abstract class LabelledResultSet extends ForwardOnlyResultSet {
     public <T> @Nullable T getObject(String label, Class<T> type) throws SQLException {
         return getObject(findColumn(label), type);
     }
+
+@Override public @Nullable Array getArray(String label) throws SQLException { return getArray(findColumn(label)); }
 }

@@ -247,8 +247,8 @@ abstract class ParameterSetters extends JdbcStatement implements PreparedStateme
     }
 
     @Override
-    public void setArray(int index, Array value) throws SQLException {
-        throw SqlExceptions.unsupported("setArray");
+    public void setArray(int index, @Nullable Array value) throws SQLException {
+        setObject(index, value);
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.tenon.optimize;
 
+import dev.tenon.optimize.rewrite.MembershipToHashJoin;
+import dev.tenon.optimize.rewrite.UnnestBeforeJoin;
 import dev.tenon.backend.Replanner;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
@@ -136,7 +138,7 @@ public final class Optimizer {
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,
-                new Colocation(context).apply(new InequalityJoins(context).apply(physical)),
+                new Colocation(context).apply(new InequalityJoins(context).apply(context.apply(Rule.PRUNE_SUBFIELDS, physical, PruneSubfields::apply))),
                 new RuntimeFilterPlacement(context)::apply);
     }
 
@@ -163,11 +165,13 @@ public final class Optimizer {
                 new Pass(Rule.RECOGNIZE_NULL_SAFE_EQUALITY, RecognizeNullSafeEquality::apply),
                 new Pass(Rule.PUSH_LIMIT_THROUGH_JOINS, new PushLimitThroughJoins(context)::apply),
                 new Pass(Rule.UNNESTING, new Unnesting(context)::apply),
-                new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
+                new Pass(Rule.UNNEST_BEFORE_JOIN, UnnestBeforeJoin::apply),
+new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
                 new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),
                 new Pass(Rule.OUTER_TO_INNER_JOIN, OuterToInnerJoin::apply),
                 pushDown,
                 new Pass(Rule.LEFT_TO_ANTI_JOIN, new LeftToAntiJoin(columns)::apply),
+new Pass(Rule.MEMBERSHIP_TO_HASH_JOIN, new MembershipToHashJoin(columns)::apply),
                 // Pushing a condition through a projection may have substituted constants into it.
                 simplify,
                 new Pass(Rule.PROPAGATE_EMPTY_RELATIONS, PropagateEmptyRelations::apply),

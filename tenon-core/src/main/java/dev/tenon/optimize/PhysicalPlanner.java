@@ -1,5 +1,7 @@
 package dev.tenon.optimize;
 
+import dev.tenon.plan.logical.LogicalUnnest;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 import static java.util.Objects.requireNonNull;
@@ -167,7 +169,15 @@ final class PhysicalPlanner {
         }
 
         @Override
-        public Subplan visitExpand(LogicalExpand expand) {
+        public Subplan visitUnnest(LogicalUnnest unnest) {
+Subplan input = inputOf(unnest);
+Estimate estimate = Estimates.unnest(input.estimate(), unnest);
+List<Column> passed = Lists.filter(input.plan().columns(), needed::contains);
+return new Subplan(new PhysicalUnnest(input.plan(), passed, unnest.lists(), unnest.elements(), unnest.ordinality(), unnest.outer(), estimate.rows()), estimate, input.cost() + estimate.rows());
+}
+
+@Override
+public Subplan visitExpand(LogicalExpand expand) {
             Subplan input = inputOf(expand);
             Estimate estimate = input.estimate()
                     .resized(input.estimate().rows() * expand.projections().size());

@@ -1,5 +1,6 @@
 package dev.tenon.session;
 
+import java.util.Map;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableDefinition.ColumnDefinition;
@@ -54,7 +55,7 @@ public final class ColumnInfo {
         return type().toString();
     }
 
-    /** The nearest standard type: NUMERIC for HUGEINT, VARBINARY for BLOB, VARCHAR for UUID and OTHER for INTERVAL. */
+    /** The nearest standard type: NUMERIC for HUGEINT, VARBINARY for BLOB, VARCHAR for UUID and JSON, and OTHER for INTERVAL and MAP. */
     public JDBCType jdbcType() {
         return form.jdbcType();
     }
@@ -78,7 +79,10 @@ public final class ColumnInfo {
         };
     }
 
-    /** False only if the column is known to hold no NULL. */
+    /** The element of a list, the key and value of a map, or the fields of a struct; none for any other type. */
+public List<ColumnInfo> members() { return of(type().isMap() ? type().element().fields() : type().fields()); }
+
+/** False only if the column is known to hold no NULL. */
     public boolean nullable() {
         return field.nullable();
     }
@@ -104,7 +108,8 @@ public final class ColumnInfo {
         return field.type();
     }
 
-    private static Form formOf(Type type) {
+    static Class<?> javaClassOf(Type type) { return formOf(type).javaClass(); }
+private static Form formOf(Type type) {
         return switch (type.kind()) {
             case NULL -> new Form(JDBCType.NULL, Object.class, 0);
             case BOOLEAN -> new Form(JDBCType.BOOLEAN, Boolean.class, 1);
@@ -128,6 +133,10 @@ public final class ColumnInfo {
             case TIMESTAMP_NS -> new Form(JDBCType.TIMESTAMP, LocalDateTime.class, 29);
             case TIMESTAMP_NS_TZ -> new Form(JDBCType.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35);
             case INTERVAL -> new Form(JDBCType.OTHER, String.class, 64);
+case JSON -> new Form(JDBCType.VARCHAR, String.class, UNBOUNDED);
+case LIST -> new Form(JDBCType.ARRAY, List.class, UNBOUNDED);
+case MAP -> new Form(JDBCType.OTHER, Map.class, UNBOUNDED);
+case STRUCT -> new Form(JDBCType.STRUCT, type.isUnnamedStruct() ? List.class : Map.class, UNBOUNDED);
         };
     }
 }

@@ -1,5 +1,8 @@
 package dev.tenon.session;
 
+import java.util.concurrent.ConcurrentHashMap;
+import dev.tenon.io.FileRef;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.Backend;
@@ -45,6 +48,7 @@ import org.jspecify.annotations.Nullable;
  * lock, which makes the work fail soon; so {@link #close}, which stops it first, never waits long.
  */
 final class Execution implements AutoCloseable {
+    private final Map<String, FileRef> pipes = new ConcurrentHashMap<>();
     private final Session session;
     private final SqlSource source;
     private final PlanCache planCache;
@@ -388,4 +392,7 @@ final class Execution implements AutoCloseable {
             snapshot = null;
         }
     }
+
+/** The pipes that the statement has read, by path. */
+Map<String, FileRef> pipes() { return pipes; }
 }

@@ -71,7 +71,8 @@ final class Parameters {
         if (value == null || isStoredAsItIs(value, type)) {
             return value instanceof Integer integer ? (Object) integer.longValue() : value;
         }
-        Literal given;
+        if (type.isNested() && NestedParameters.isNested(value)) { return NestedParameters.as(type, value, environment); }
+Literal given;
         try {
             given = literal(value);
         } catch (ArithmeticException | DateTimeException overflow) {
@@ -110,12 +111,13 @@ final class Parameters {
         return value instanceof ParameterValue.Rows rows ? rows : new ParameterValue.One(literalOrNull(value));
     }
 
-    private static Literal literalOrNull(@Nullable Object value) {
+    static Literal literalOrNull(@Nullable Object value) {
         return value == null ? Literal.nullOf(Type.NULL) : literal(value);
     }
 
     private static Literal literal(Object value) {
-        if (value instanceof Boolean) {
+        if (NestedParameters.isNested(value)) { return NestedParameters.literal(value); }
+if (value instanceof Boolean) {
             return new Literal(Type.BOOLEAN, value);
         }
         if (value instanceof CharSequence || value instanceof Character || value instanceof Path) {

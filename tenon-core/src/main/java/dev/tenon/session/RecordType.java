@@ -1,5 +1,9 @@
 package dev.tenon.session;
 
+import java.util.function.BiFunction;
+import java.util.LinkedHashMap;
+import dev.tenon.plan.Lists;
+import java.util.Map;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.datetime.Nanoseconds;
@@ -20,7 +24,11 @@ import org.jspecify.annotations.Nullable;
 
 /** Maps the records of one class to rows and back, by reflection. */
 final class RecordType<R> {
-    private final Class<R> type;
+    private static final ClassValue<RecordType<?>> CACHE = new ClassValue<>() {
+@Override protected RecordType<?> computeValue(Class<?> type) { return new RecordType<>(type); }
+};
+
+private final Class<R> type;
     private final List<RecordComponent> components;
     private final List<Method> accessors;
     private final Constructor<R> constructor;
@@ -61,7 +69,7 @@ final class RecordType<R> {
     Supplier<R> readerOf(Result result) {
         List<Supplier<?>> readers = components.stream()
                 .<Supplier<?>>map(
-                        component -> result.reader(columnOf(component, result.columns()), component.getType()))
+                        component -> result.reader(columnOf(component, Lists.map(result.columns(), ColumnInfo::name)), component.getGenericType()))
                 .toList();
         return () -> {
             Object[] values = readers.stream().map(Supplier::get).toArray();
@@ -69,26 +77,38 @@ final class RecordType<R> {
         };
     }
 
-    private int columnOf(RecordComponent component, List<ColumnInfo> columns) {
-        String wanted = component.getName().replace("_", "");
-        List<ColumnInfo> found = columns.stream()
-                .filter(column -> column.name().replace("_", "").equalsIgnoreCase(wanted))
-                .toList();
-        if (found.size() != 1) {
+    /** A record of the fields of a struct, which have these names. Unnamed ones count by position. */
+R of(List<String> names, BiFunction<Integer, java.lang.reflect.Type, @Nullable Object> field) {
+boolean byPosition = names.get(0).isEmpty() && names.size() == components.size();
+Object[] values = components.stream().map(component -> field.apply(byPosition ? components.indexOf(component) : columnOf(component, names), component.getGenericType())).toArray();
+return reflecting(() -> constructor.newInstance(values));
+}
+/** The components of a record of any class, by name. */
+static Map<String, @Nullable Object> componentsOf(Object record) { return of(record.getClass()).named(record); }
+static RecordType<?> of(Class<?> type) { return CACHE.get(type); }
+private Map<String, @Nullable Object> named(Object record) {
+Map<String, @Nullable Object> named = new LinkedHashMap<>();
+values(type.cast(record)).forEach(value -> named.put(components.get(named.size()).getName(), value));
+return named;
+}
+private int columnOf(RecordComponent component, List<String> columns) {
+String wanted = component.getName().replace("_", "");
+List<String> found = Lists.filter(columns, column -> column.replace("_", "").equalsIgnoreCase(wanted));
+if (found.size() != 1) {
             throw new TenonException(
                     found.isEmpty() ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.AMBIGUOUS_NAME,
                     "%s needs one column named %s, but the query gives %s; name its columns with AS"
                             .formatted(
                                     type.getSimpleName(),
                                     component.getName(),
-                                    columns.stream().map(ColumnInfo::name).toList()));
+                                    columns));
         }
         return columns.indexOf(found.get(0));
     }
 
     private Type typeFor(RecordComponent component, Collection<? extends R> records) {
         Method accessor = accessors.get(components.indexOf(component));
-        Type declared = JavaConversions.declaredBy(component.getType());
+        Type declared = JavaConversions.declaredBy(component.getGenericType());
         if (declared.isDecimal()) {
             return decimalFor(accessor, records);
         }

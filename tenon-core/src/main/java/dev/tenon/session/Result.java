@@ -1,5 +1,7 @@
 package dev.tenon.session;
 
+import dev.tenon.function.json.JsonWriter;
+import dev.tenon.vector.Scratch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
@@ -188,7 +190,13 @@ public final class Result implements AutoCloseable {
         return get(column, String.class);
     }
 
-    /** The value as its column's {@link ColumnInfo#javaClass}. */
+    /** The value as {@code to_json(x)} gives it. */
+public @Nullable String getJson(int column) {
+Vector one = vector(column).gather(new int[] {row}, 1, Scratch.HEAP);
+return (String) Vectors.get(Type.JSON, new JsonWriter(execution.context().environment().timeZone(), Scratch.HEAP).format(type(column), one), 0);
+}
+
+/** The value as its column's {@link ColumnInfo#javaClass}. */
     public @Nullable Object get(int column) {
         return get(column, columns.get(column).javaClass());
     }
@@ -231,11 +239,15 @@ public final class Result implements AutoCloseable {
      * A reader of one column of the current row. Unlike {@link #get}, it fails on a fraction for an integer class, and on NULL
      * for a primitive.
      */
-    <T> Supplier<@Nullable T> reader(int column, Class<T> javaClass) {
-        Class<T> boxed = JavaConversions.boxed(javaClass);
-        boolean mayCut = JavaConversions.declaredBy(javaClass).isInteger()
-                && !type(column).isInteger();
-        return () -> {
+    Supplier<@Nullable Object> reader(int column, java.lang.reflect.Type generic) {
+Class<?> javaClass = NestedConversions.erasure(generic);
+Class<?> boxed = JavaConversions.boxed(javaClass);
+if (type(column).isNested() && boxed != String.class && !javaClass.isPrimitive()) {
+NestedConversions nested = new NestedConversions(conversions);
+return () -> isNull(column) ? null : nested.convert(type(column), requireNonNull(Vectors.get(type(column), vector(column), row)), generic);
+}
+boolean mayCut = JavaConversions.declaredBy(generic).isInteger() && !type(column).isInteger();
+return () -> {
             BigDecimal exact = mayCut ? get(column, BigDecimal.class) : null;
             if (isNull(column)
                     ? javaClass.isPrimitive()
@@ -259,7 +271,9 @@ public final class Result implements AutoCloseable {
                     "The statement gives " + columns.size() + " columns, so it needs a record, which "
                             + type.getSimpleName() + " is not");
         }
-        return reader(0, type);
+        Supplier<@Nullable Object> reader = reader(0, type);
+Class<T> boxed = JavaConversions.boxed(type);
+return () -> boxed.cast(reader.get());
     }
 
     /** Stops the query, and returns once its memory is freed. */

@@ -1,5 +1,6 @@
 package dev.tenon.session;
 
+import dev.tenon.bind.context.SessionServices;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
@@ -41,7 +42,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Engine engine;
     private final Consumer<Session> onClose;
-    private final Transactions transactions;
+    private final Transactions transactions; private final SessionSequences sequences;
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private Settings settings = Settings.DEFAULTS;
     private volatile String schema = Catalog.DEFAULT_SCHEMA;
@@ -54,7 +55,7 @@ public final class Session implements AutoCloseable {
     Session(Engine engine, Consumer<Session> onClose) {
         this.engine = engine;
         this.onClose = onClose;
-        this.transactions = new Transactions(engine.store());
+        this.transactions = new Transactions(engine.store()); this.sequences = new SessionSequences(engine.store(), this::isReadOnly);
     }
 
     /** Runs one statement, with a value for each {@code ?} in it. */
@@ -368,4 +369,6 @@ public final class Session implements AutoCloseable {
             throw new DatabaseException(ErrorCode.CLOSED, "The session is closed");
         }
     }
+
+SessionServices.Sequences sequences() { return sequences; }
 }

@@ -15,7 +15,7 @@ record SessionFiles(Execution execution, @Nullable List<String> allowed) impleme
     public FileTables get() {
         return (allowed == null ? execution.platform() : execution.engine().confinedTo(allowed))
                 .files()
-                .reservingFrom(execution.memory().budget());
+                .reservingFrom(execution.memory().budget(), execution.pipes());
     }
 
     @Override

@@ -146,7 +146,7 @@ final class SessionTransaction {
 
     /** CREATE VIEW and DESCRIBE bind scans that never run. SHOW FILES and SHOW PARTITIONS count rows without a scan. */
     private static Stream<Table> contentsRead(Bound bound) {
-        if (bound.statement() instanceof BoundStatement.CreateView
+        if (bound.statement() instanceof BoundStatement.Define
                 || bound.statement() instanceof BoundStatement.Describe) {
             return Stream.empty();
         }

@@ -1,5 +1,7 @@
 package dev.tenon.session;
 
+import dev.tenon.catalog.Macro;
+import dev.tenon.catalog.View;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
 import dev.tenon.bind.context.ParameterValue;
@@ -111,21 +113,17 @@ final class StatementRunner {
                 new StackBudget(statement.length()),
                 SourceMap.DISABLED);
         BoundStatement bound = binder.bind(statement.syntax());
-        binder.checkInferredTypes(bound, this::probe);
+        binder.checkInferredTypes(bound);
         Confinement confinement = session.confinement();
-        if (confinement != null && bound instanceof BoundStatement.CreateView create) {
-            bound = new BoundStatement.CreateView(create.layer(), create.view().confinedTo(confinement.folders()));
-        }
-        return new Bound(bound, binder.tablesRead());
-    }
-
-    /** Runs a check that the binder needs, in a child execution so that it stays out of the statement's profile. */
-    private List<Batch> probe(LogicalPlan plan) {
-        try (Execution probe = execution.trial(context.settings())) {
-            return new StatementPlans(probe, context.settings(), plans.columns(), new HintLog())
-                    .unforced()
-                    .fetchAll(plan);
-        }
+        if (confinement != null && bound instanceof BoundStatement.Define create) {
+if (create.relation() instanceof View view) {
+bound = new BoundStatement.Define(create.layer(), view.confinedTo(confinement.folders()));
+} else if (create.relation() instanceof Macro macro && !macro.temporary()) {
+// Another session would run its text with that session's access to files.
+throw Confinement.refusal("A macro that is not TEMP");
+}
+}
+return new Bound(bound, binder.tablesRead());
     }
 
     private SessionCatalog withAttached(SessionCatalog catalog) {

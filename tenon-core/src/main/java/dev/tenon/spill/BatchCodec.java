@@ -1,5 +1,6 @@
 package dev.tenon.spill;
 
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesInterner;
@@ -108,7 +109,7 @@ public final class BatchCodec {
             writeLongs(rows, row -> ids[row]);
         } else {
             writeWord(STRINGS, 1);
-            writeStrings((BytesVector) vector);
+            writeStrings(BytesVector.of(vector, Scratch.HEAP));
         }
     }
 

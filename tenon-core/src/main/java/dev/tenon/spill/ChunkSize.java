@@ -1,5 +1,6 @@
 package dev.tenon.spill;
 
+import dev.tenon.vector.Vectors;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
@@ -33,7 +34,7 @@ record ChunkSize(long bytes, long heapBytes, int fixedRowBytes, long widestRow, 
             long retained = column.retainedBytes();
             bytes += retained;
             heapBytes += Capacity.heapBytes(retained) - retained;
-            if (column instanceof BytesVector || column instanceof DictionaryVector) {
+            if (Vectors.isVariableWidth(column)) {
                 widestRow += longestString(column);
                 coded.set(strings, column instanceof DictionaryVector shared && shared.hasSmallDictionary());
                 stringBytes[strings++] = (int) Math.min(Integer.MAX_VALUE, column.stringBytes());

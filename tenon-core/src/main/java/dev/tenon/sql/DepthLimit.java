@@ -1,5 +1,6 @@
 package dev.tenon.sql;
 
+import dev.tenon.type.Type;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
@@ -16,7 +17,10 @@ final class DepthLimit {
      */
     private static final int MAX_PARENTHESES = 1200;
 
-    /** Planning time is quadratic or cubic in the number of tables, and so is parsing a chain of USING. */
+    /** Twice the depth of the deepest type. The parser looks ahead at a bracket as it does at a parenthesis. */
+private static final int MAX_BRACKETS = 2 * Type.MAX_DEPTH;
+
+/** Planning time is quadratic or cubic in the number of tables, and so is parsing a chain of USING. */
     private static final int MAX_TABLES = 500;
 
     private int depth;
@@ -38,6 +42,7 @@ final class DepthLimit {
     static void checkTokens(List<Token> tokens) {
         int[] joins = new int[MAX_PARENTHESES + 1];
         int open = 0;
+int brackets = 0;
         for (Token token : tokens) {
             switch (token.getType()) {
                 case TenonSqlLexer.OPEN -> {
@@ -49,7 +54,11 @@ final class DepthLimit {
                 case TenonSqlLexer.CLOSE -> open = Math.max(0, open - 1);
                 case TenonSqlLexer.FROM -> joins[open] = 0;
                 case TenonSqlLexer.JOIN -> checkJoins(++joins[open], token);
-                default -> {}
+                default -> {
+char first = token.getStopIndex() == token.getStartIndex() ? token.getText().charAt(0) : ' ';
+brackets += first == '[' || first == '{' ? 1 : first == ']' || first == '}' ? -1 : 0;
+if (brackets > MAX_BRACKETS) { throw tooDeep(MAX_BRACKETS + " brackets", token); }
+}
             }
         }
     }

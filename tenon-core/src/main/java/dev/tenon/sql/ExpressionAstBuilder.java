@@ -21,7 +21,7 @@ import org.antlr.v4.runtime.tree.ParseTree;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link SqlExpression} from a parse tree. Special forms such as EXTRACT become plain function calls. */
-final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
+final class ExpressionAstBuilder extends NestedAstBuilder {
     private final QueryAstBuilder queries;
     private final List<Token> parameters;
 
@@ -46,16 +46,12 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
     private static boolean isWrapper(ParseTree node) {
         return node instanceof TenonSqlParser.ExpressionContext
                 || node instanceof TenonSqlParser.ConjunctionContext
-                || node instanceof TenonSqlParser.PlainValueContext
+                || node instanceof TenonSqlParser.PlainValueContext || node instanceof TenonSqlParser.PlainArgumentContext
                 || node instanceof TenonSqlParser.PlainPrimaryContext;
     }
 
-    @Nullable
-    SqlExpression optional(@Nullable ParserRuleContext context) {
-        return context == null ? null : visit(context);
-    }
-
-    List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
+    @Override
+List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
         return context == null ? List.of() : visitAll(context.expression());
     }
 
@@ -72,7 +68,7 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
                 ? List.of()
                 : context.sortItem().stream()
                         .map(item -> new SortItem(
-                                visit(item.expression()), item.descending != null, item.nullsFirst != null))
+                                item.expression() == null ? new SqlExpression.AllColumns(Tokens.position(item)) : visit(item.expression()), item.descending != null, item.nullsFirst != null))
                         .toList();
     }
 
@@ -134,22 +130,25 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     private static SqlExpression operation(Token operator, List<SqlExpression> operands) {
         String symbol = operator.getText().toLowerCase(Locale.ROOT);
-        return symbol.equals("^") || symbol.equals("**")
-                ? new SqlExpression.FunctionCall("power", operands, Tokens.position(operator))
-                : new SqlExpression.OperatorCall(symbol, operands, Tokens.position(operator));
-    }
+        Position position = Tokens.position(operator);
+return switch (symbol) {
+case "^", "**" -> new SqlExpression.FunctionCall("power", operands, position);
+case "@>" -> new SqlExpression.FunctionCall("list_has_all", operands, position);
+case "<@" -> new SqlExpression.FunctionCall("list_has_all", List.of(operands.get(1), operands.get(0)), position);
+default -> new SqlExpression.OperatorCall(symbol, operands, position);
+};
+}
 
     @Override
     public SqlExpression visitQuantified(TenonSqlParser.QuantifiedContext context) {
-        Operator operator = comparator(context.comparisonOperator());
-        return negatedBy(
-                context.all,
-                new SqlExpression.QuantifiedComparison(
-                        visit(context.predicate()),
-                        context.all == null ? operator : operator.negated(),
-                        subquery(context.query()),
-                        Tokens.position(context.comparisonOperator())));
-    }
+        Operator written = comparator(context.comparisonOperator());
+Operator operator = context.all == null ? written : written.negated();
+SqlExpression operand = visit(context.predicate());
+Position position = Tokens.position(context.comparisonOperator());
+return negatedBy(context.all, context.query() == null
+? new SqlExpression.ListComparison(operand, operator, visit(context.expression()), position)
+: new SqlExpression.QuantifiedComparison(operand, operator, subquery(context.query()), position));
+}
 
     @Override
     public SqlExpression visitComparison(TenonSqlParser.ComparisonContext context) {
@@ -309,7 +308,8 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return subquery(context.query());
     }
 
-    private SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
+    @Override
+SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
         return new SqlExpression.Subquery(queries.build(context), Tokens.text(context), Tokens.position(context));
     }
 
@@ -402,20 +402,17 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
 
     @Override
     public SqlExpression visitCall(TenonSqlParser.CallContext context) {
-        ForeignSyntaxCheck.checkCall(
-                Tokens.name(context.functionName()),
-                context.expressions() == null
-                        ? 0
-                        : context.expressions().expression().size());
-        WindowSpecification window =
+        List<SqlExpression> arguments = context.callArguments() == null ? List.of() : visitAll(context.callArguments().callArgument());
+ForeignSyntaxCheck.checkCall(Tokens.name(context.functionName()), arguments.size());
+if (context.orderBy().size() > 1) { throw Tokens.syntaxError("A call with WITHIN GROUP has no other ORDER BY", Tokens.position(context.withinGroup)); }
+WindowSpecification window =
                 context.window() == null ? null : new WindowAstBuilder(this).build(context.window());
         if (context.name() != null) {
             window = new WindowSpecification(Tokens.name(context.name()), List.of(), List.of(), null);
         }
         return new SqlExpression.FunctionCall(
                 Tokens.name(context.functionName()),
-                list(context.expressions()),
-                order(context.orderBy()),
+                arguments, order(context.orderBy(0)),
                 context.star != null,
                 context.distinct != null,
                 context.nullTreatment().stream().anyMatch(rule -> rule.ignore != null),
@@ -428,16 +425,5 @@ final class ExpressionAstBuilder extends AstBuilder<SqlExpression> {
         return new SqlExpression.ColumnReference(Tokens.parts(context.qualifiedName()));
     }
 
-    @Override
-    public SqlExpression visitList(TenonSqlParser.ListContext context) {
-        return new SqlExpression.ListLiteral(list(context.expressions()), Tokens.position(context));
-    }
-
-    @Override
-    public SqlExpression visitStruct(TenonSqlParser.StructContext context) {
-        List<Argument> entries = context.structEntry().stream()
-                .map(entry -> new Argument(Tokens.name(entry.getStart()), visit(entry.expression())))
-                .toList();
-        return new SqlExpression.StructLiteral(entries, Tokens.position(context));
-    }
+    
 }

@@ -1,5 +1,7 @@
 package dev.tenon.sql;
 
+import java.math.BigDecimal;
+import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.FromItem;
@@ -21,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Builds a {@link FromItem} from the parse tree of one FROM clause. */
 final class FromAstBuilder extends AstBuilder<FromItem> {
     /** The keywords of a join operator that do not affect its {@link JoinType}. */
-    private static final Set<String> NOT_PART_OF_TYPE = Set.of("NATURAL", "OUTER", "JOIN");
+    private static final Set<String> NOT_PART_OF_TYPE = Set.of("NATURAL", "ASOF", "OUTER", "JOIN");
 
     private final QueryAstBuilder queries;
     /** {@code SELECT STRAIGHT_JOIN}: every join of the clause keeps its written order. */
@@ -62,7 +64,11 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         Deque<OpenJoin> open = new ArrayDeque<>();
         FromItem item = visit(context.tablePrimary());
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
-            if (!(step instanceof TenonSqlParser.JoinToContext next)) {
+            if (step instanceof TenonSqlParser.PivotContext pivot) {
+item = aliased(new PivotAstBuilder(queries).pivot(item, pivot.pivotKey(), pivot.pivotValues(), pivot.expressions(), pivot), pivot.tableAlias());
+} else if (step instanceof TenonSqlParser.UnpivotContext unpivot) {
+item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tableAlias());
+} else if (!(step instanceof TenonSqlParser.JoinToContext next)) {
                 item = join(open.pop(), item, step.accept(new ConditionBuilder()));
             } else if (conditional.contains(next)) {
                 open.push(new OpenJoin(item, next));
@@ -85,9 +91,9 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         TenonSqlParser.JoinStepContext previous = null;
         for (TenonSqlParser.JoinStepContext step : steps) {
             if (step instanceof TenonSqlParser.JoinToContext next) {
-                if (next.joinOperator().cross == null && next.joinOperator().natural == null) {
-                    unpaired.push(next);
-                }
+                if (next.joinOperator().cross == null && next.joinOperator().natural == null && next.joinOperator().positional == null) { unpaired.push(next); }
+} else if (step instanceof TenonSqlParser.PivotContext || step instanceof TenonSqlParser.UnpivotContext) {
+continue;
             } else if (!unpaired.isEmpty()) {
                 paired.add(unpaired.pop());
             } else if (previous instanceof TenonSqlParser.JoinToContext join && join.joinOperator().cross != null) {
@@ -106,7 +112,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         TenonSqlParser.JoinOperatorContext operator = open.step().joinOperator();
         countJoin(operator.getStart());
         JoinType type = typeOf(operator);
-        if (condition == null && type != JoinType.INNER) {
+        if (condition == null && type != JoinType.POSITIONAL && (type != JoinType.INNER || operator.asOf != null)) {
             throw Tokens.syntaxError(Tokens.text(operator) + " needs ON or USING", Tokens.position(operator));
         }
         boolean straight = allStraight || operator.straight != null;
@@ -124,7 +130,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         return queries.spans()
                 .put(
                         new FromItem.Join(
-                                type, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
+                                type, operator.asOf != null, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
                         operator);
     }
 
@@ -146,17 +152,15 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
             case "ANTI", "LEFT ANTI" -> JoinType.LEFT_ANTI;
             case "RIGHT SEMI" -> JoinType.RIGHT_SEMI;
             case "RIGHT ANTI" -> JoinType.RIGHT_ANTI;
-            case "ASOF", "ASOF INNER" -> JoinType.ASOF;
-            case "ASOF LEFT" -> JoinType.ASOF_LEFT;
-            default -> throw unhandled(operator);
+            case "POSITIONAL" -> JoinType.POSITIONAL;
+default -> throw unhandled(operator);
         };
     }
 
     @Override
     public FromItem visitDerivedTable(TenonSqlParser.DerivedTableContext context) {
         Query query = queries.build(context.query());
-        return aliased(
-                new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias());
+        return sampled(aliased(new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias()), context.sample());
     }
 
     @Override
@@ -173,10 +177,30 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
                         "Only a table has partitions with names; filter a folder by its columns",
                         Tokens.position(context.partitionNames()));
             }
-            source = new FromItem.Named(named.parts(), Tokens.partitions(context.partitionNames()));
-        }
-        return aliased(source, context.tableAlias());
-    }
+            source = new FromItem.Named(named.parts(), Tokens.partitions(context.partitionNames()), named.hasRowId());
+}
+if (context.ordinality != null) {
+if (!(source instanceof FromItem.TableFunction function)) { throw Tokens.syntaxError("Only a table function takes WITH ORDINALITY", Tokens.position(context.ordinality)); }
+source = queries.spans().put(new FromItem.TableFunction(function.parts(), function.arguments(), true), context.source());
+}
+return sampled(aliased(source, context.tableAlias()), context.sample());
+}
+
+/** A size with no unit is a number of rows, unless the method is one that takes a percentage. */
+static FromItem sampled(FromItem item, TenonSqlParser.@Nullable SampleContext sample) {
+if (sample == null) { return item; }
+Position position = Tokens.position(sample);
+String method = sample.method == null ? "reservoir" : Tokens.name(sample.method).lowerCase();
+if (!List.of("reservoir", "bernoulli", "system").contains(method)) { throw Tokens.syntaxError("A sample's method is BERNOULLI, SYSTEM or RESERVOIR", position); }
+TenonSqlParser.SampleSizeContext size = sample.sampleSize();
+Token seed = sample.repeatable() == null ? sample.seed : sample.repeatable().NUMBER().getSymbol();
+return new FromItem.Sampled(item, number(size.getStart()), size.percent != null || (size.getChildCount() == 1 && !method.equals("reservoir")), seed == null ? null : number(seed).longValue(), position);
+}
+
+private static BigDecimal number(Token token) {
+if (!token.getText().matches("[\\d_]{0,24}(\\.\\d*)?")) { throw Tokens.syntaxError("A sample takes plain numbers", Tokens.position(token)); }
+return new BigDecimal(token.getText().replace("_", ""));
+}
 
     private static FromItem aliased(FromItem item, TenonSqlParser.@Nullable TableAliasContext alias) {
         return alias == null
@@ -198,12 +222,12 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
                         argument.name() == null ? null : Tokens.name(argument.name()),
                         queries.expressions().visit(argument.expression())))
                 .toList();
-        return new FromItem.TableFunction(Tokens.name(context.name()), arguments);
+        return new FromItem.TableFunction(Tokens.parts(context.qualifiedName()), arguments, false);
     }
 
     @Override
     public FromItem visitNamedSource(TenonSqlParser.NamedSourceContext context) {
-        return new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of());
+        return new FromItem.Named(Tokens.parts(context.qualifiedName()), List.of(), queries.mentionsRowId());
     }
 
     /** Builds the join steps that are conditions. */

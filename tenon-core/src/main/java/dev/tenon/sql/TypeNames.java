@@ -1,5 +1,7 @@
 package dev.tenon.sql;
 
+import dev.tenon.type.Field;
+import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
@@ -34,21 +36,41 @@ final class TypeNames {
             "UBIGINT",
             "UHUGEINT",
             "UNSIGNED",
-            "JSON",
-            "BIT",
+                        "BIT",
             "ENUM",
-            "ARRAY",
-            "LIST",
-            "MAP",
-            "STRUCT",
+            
             "TIMETZ",
             "SERIAL");
 
     private TypeNames() {}
 
-    /** A length, as in {@code VARCHAR(10)}, is ignored. A time precision above 6 selects the nanosecond type. */
-    static Type resolve(TypeContext context) {
-        Name name = Tokens.name(context.name());
+    /** The length of a list, as in {@code INT[3]}, is ignored. */
+static Type resolve(TypeContext context) {
+try {
+Type type = resolve(context.elementType());
+for (int level = context.listSuffix().size(); level > 0; level--) { type = Type.list(type); }
+return type;
+} catch (TenonException error) {
+throw error.at(Tokens.position(context));
+}
+}
+
+private static Type resolve(TenonSqlParser.ElementTypeContext context) {
+if (context instanceof TenonSqlParser.MapTypeContext map) {
+return Type.map(resolve(map.type(0)), resolve(map.type(1)));
+} else if (context instanceof TenonSqlParser.StructTypeContext struct) {
+List<Field> fields = struct.fieldType().stream().map(field -> new Field(field.label() == null ? "" : Tokens.name(field.label()).text(), resolve(field.type()))).toList();
+if (fields.stream().map(field -> field.name().isEmpty()).distinct().count() > 1) {
+throw new TenonException(ErrorCode.SYNTAX, "Each field of a struct needs a name and a type");
+}
+return Type.struct(fields);
+}
+return resolve((TenonSqlParser.ScalarTypeContext) context);
+}
+
+/** A length, as in {@code VARCHAR(10)}, is ignored. A time precision above 6 selects the nanosecond type. */
+private static Type resolve(TenonSqlParser.ScalarTypeContext context) {
+Name name = Tokens.name(context.name());
         Type type = resolve(name, context.timeZone());
         try {
             List<Integer> sizes = context.NUMBER().stream().map(TypeNames::size).toList();
@@ -74,7 +96,9 @@ final class TypeNames {
         String spelling = name.text().toUpperCase(Locale.ROOT);
         Type type = TYPES.get(spelling);
 
-        if (type == null) {
+        if (Set.of("ARRAY", "LIST", "MAP", "STRUCT").contains(spelling)) {
+throw Tokens.syntaxError("Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)", name.position());
+} else if (type == null) {
             String hint = NearNames.suggestion(spelling, TYPES.keySet());
             throw unsupported(spelling, name.position())
                     .orElseGet(() -> new TenonException(
@@ -127,6 +151,7 @@ final class TypeNames {
         register(types, Type.TIME_NS, "TIME_NS");
         register(types, Type.TIMESTAMP_NS, "TIMESTAMP_NS");
         register(types, Type.UUID, "UUID");
+register(types, Type.JSON, "JSON", "JSONB");
         register(types, Type.INTERVAL, "INTERVAL");
         return types;
     }

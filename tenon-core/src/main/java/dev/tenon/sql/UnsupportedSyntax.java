@@ -17,9 +17,9 @@ final class UnsupportedSyntax {
     /** Unsupported statements, by their first words. */
     private static final List<Feature> STATEMENTS = named("""
             MERGE, ALTER VIEW, ALTER DATABASE, ALTER SCHEMA, ALTER INDEX, SAVEPOINT, RELEASE, ROLLBACK TO, \
-            SET TRANSACTION, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, SUMMARIZE, PIVOT, \
-            UNPIVOT, LOAD, INSTALL, REPLACE INTO, \
-            CREATE MACRO, CREATE FUNCTION, CREATE SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
+            SET TRANSACTION, GRANT, REVOKE, CALL, PRAGMA, PREPARE, EXECUTE, VACUUM, CHECKPOINT, \
+            LOAD, INSTALL, REPLACE INTO, \
+            ALTER SEQUENCE, CREATE TYPE, CREATE TRIGGER, CREATE MATERIALIZED VIEW, \
             CREATE EXTERNAL TABLE, INSERT OR REPLACE, INSERT OR IGNORE, INSERT IGNORE, \
             SHOW TABLES LIKE, SET GLOBAL, \
             EXPLAIN INSERT, EXPLAIN UPDATE, EXPLAIN DELETE, EXPLAIN CREATE, EXPLAIN COPY, EXPLAIN ANALYZE INSERT, \
@@ -28,17 +28,14 @@ final class UnsupportedSyntax {
 
     private static final List<Feature> CLAUSES = Stream.concat(
                     named("""
-                            WITH TIES, WITH ORDINALITY, \
-                            ORDER BY ALL, DISTINCT ON, ASOF RIGHT, ASOF FULL, \
-                            POSITIONAL JOIN, CROSS APPLY, OUTER APPLY, LATERAL VIEW, PIVOT, UNPIVOT, \
-                            TABLESAMPLE, USING SAMPLE, SORT BY, CLUSTER BY, FOR UPDATE, * REPLACE, * RENAME, \
-                            COLLATE, SIMILAR TO, GLOB, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
-                            WITHIN GROUP, FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
+                            WITH TIES, CROSS APPLY, OUTER APPLY, LATERAL VIEW, SORT BY, CLUSTER BY, FOR UPDATE, \
+                    COLLATE, SIMILAR TO, GLOB, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
+                            FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
                             PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
                             RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, AFTER\
                             """).stream(),
                     Stream.of(
-                            new Feature("The operator && (write AND)", List.of("&", "&")),
+                            new Feature("TABLESAMPLE by BUCKET", List.of("(", "BUCKET")),
                             new Feature("The operator ! (write NOT)", List.of("!")),
                             new Feature("XOR", List.of("XOR"), "<> between two conditions"),
                             new Feature("DIV", List.of("DIV"), "//"),
@@ -52,8 +49,8 @@ final class UnsupportedSyntax {
                             new Feature("A series of partitions (FROM ... TO ...)", List.of("(", "FROM")),
                             new Feature("IN ? (write IN (?))", List.of("IN", "?")),
                             new Feature("The operator ~", List.of("~")),
-                            new Feature("The operator ->", List.of("-", ">")),
-                            new Feature("A subscript or list type in [ ]", List.of("[")),
+                            
+                            
                             new Feature("A parameter other than ?", List.of("$")),
                             new Feature("A variable with @", List.of("@")),
                             new Feature("The outer join mark (+)", List.of("(", "+", ")"))))
@@ -86,11 +83,6 @@ final class UnsupportedSyntax {
             if (feature.startsAt(tokens, 0)) {
                 return feature.errorAt(tokens.get(0));
             }
-        }
-        if (tokens.get(0).getText().equalsIgnoreCase("COPY")
-                && stop == 2
-                && tokens.get(stop).getText().equalsIgnoreCase("FROM")) {
-            return new Feature("COPY ... FROM", List.of()).errorAt(tokens.get(stop));
         }
         String verb = tokens.get(0).getText().toUpperCase(Locale.ROOT);
         if (List.of("UPDATE", "DELETE").contains(verb)

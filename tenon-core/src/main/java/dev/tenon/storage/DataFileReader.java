@@ -1,5 +1,8 @@
 package dev.tenon.storage;
 
+import java.util.HashMap;
+import java.util.Map;
+import dev.tenon.type.Subfields;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.DictionaryIds;
@@ -22,7 +25,8 @@ final class DataFileReader implements TableReader {
     private final List<Integer> stored;
     private final int storedFields;
     private final Reservation memory;
-    private @Nullable DataFile file;
+    private final Map<Integer, Subfields> subfields = new HashMap<>();
+private @Nullable DataFile file;
     private @Nullable ParquetReader reader;
     private long windowStart;
     private int windowSize;
@@ -35,13 +39,14 @@ final class DataFileReader implements TableReader {
         this.memory = memory;
     }
 
-    @Override
+    @Override public void prune(int column, Subfields used) { subfields.put(stored.indexOf(fields.get(column)), used); }
+@Override
     public void open(Split split) {
         FileRowGroup group = (FileRowGroup) split;
         if (reader == null || !group.file().equals(file)) {
             close();
             file = group.file();
-            reader = file.open().newReader(stored, memory);
+            reader = file.open().newReader(stored, memory); subfields.forEach(reader::prune);
         }
         reader.open(group.inFile());
         windowStart = group.firstRow();

@@ -44,6 +44,7 @@ final class DatabaseFolder implements AutoCloseable {
     private final String path;
     private final DataFolder data;
     private final LockFile lock;
+private final SequenceCounters sequences;
 
     /** The tables whose files this process has pinned; null while it pins all files. */
     private @Nullable Set<Table> pinned = Set.of();
@@ -56,7 +57,8 @@ final class DatabaseFolder implements AutoCloseable {
     /** The manifest's bytes as last read or written; empty before the first commit. */
     private volatile byte[] manifest = {};
 
-    DatabaseFolder(FileStore store, String path, MemoryCache cache) {
+    DatabaseFolder(FileStore store, String path, MemoryCache cache, SequenceCounters sequences) {
+this.sequences = sequences;
         this.store = store;
         this.path = path;
         this.data = new DataFolder(store, path + "/" + DATA, false, cache);
@@ -163,7 +165,7 @@ final class DatabaseFolder implements AutoCloseable {
      * the writer.
      */
     void write(Catalog catalog) {
-        byte[] next = Manifest.write(catalog);
+        byte[] next = Manifest.write(catalog, sequences);
         store.sync(data.location().path());
         try {
             replaceManifest(manifest, next);

@@ -120,4 +120,7 @@ record Json(@Nullable Object value) {
             generator.writeObject(value);
         }
     }
+
+/** As {@link #list}, for a member that an earlier format lacks. */
+<T> List<T> listOrNone(Function<Json, T> reader) { return value == null ? List.of() : list(reader); }
 }

@@ -1,5 +1,8 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.Macro;
+import dev.tenon.catalog.Sequence;
+import java.util.function.ToLongFunction;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.QualifiedName;
@@ -27,15 +30,18 @@ import java.util.zip.CRC32C;
  */
 final class Manifest {
     /** The format version. Raise it with any change that an older build would misread, and keep reading the older versions. */
-    static final int FORMAT = 2;
+    static final int FORMAT = 3;
+
+/** The first version whose writers respect the pin of a single file. */
+private static final int FORMAT_OF_FILE_PINS = 2;
 
     private Manifest() {}
 
-    static byte[] write(Catalog catalog) {
+    static byte[] write(Catalog catalog, SequenceCounters counters) {
         byte[] body = new Json(Json.object(
                         "schemas",
                         catalog.schemas().stream()
-                                .map(schema -> schema(catalog, schema))
+                                .map(schema -> schema(catalog, schema, counters))
                                 .toList()))
                 .toBytes();
         ByteArrayOutputStream file = new ByteArrayOutputStream();
@@ -70,7 +76,7 @@ final class Manifest {
     /** The bytes must have passed {@link #read}. */
     static boolean isOlderFormat(byte[] bytes) {
         try {
-            return Json.parse(bytes, 0, bodyOffset(bytes)).get("format").integer() < FORMAT;
+            return Json.parse(bytes, 0, bodyOffset(bytes)).get("format").integer() < FORMAT_OF_FILE_PINS;
         } catch (IOException malformed) {
             throw new UncheckedIOException(malformed);
         }
@@ -97,17 +103,23 @@ final class Manifest {
         return checksum.getValue();
     }
 
-    private static Object schema(Catalog catalog, String name) {
+    private static Object schema(Catalog catalog, String name, SequenceCounters counters) {
+List<Object> macros = new ArrayList<>();
+List<Object> sequences = new ArrayList<>();
         List<Object> tables = new ArrayList<>();
         List<Object> views = new ArrayList<>();
         for (Relation relation : catalog.relations(name).toList()) {
             if (relation instanceof View view) {
                 views.add(view(view));
-            } else if (!relation.temporary()) {
+            } else if (relation instanceof Macro macro) {
+macros.add(Json.object("name", macro.name().name(), "sql", macro.sql()));
+} else if (relation instanceof Sequence sequence) {
+sequences.add(sequence(sequence.withDrawn(counters.reserved(sequence))));
+} else if (!relation.temporary()) {
                 tables.add(table((StoredTable) relation));
             }
         }
-        return Json.object("name", name, "tables", tables, "views", views);
+        return Json.object("name", name, "tables", tables, "views", views, "macros", macros, "sequences", sequences);
     }
 
     private static Catalog catalog(Json json, DataFolder folder) {
@@ -119,7 +131,13 @@ final class Manifest {
                 catalog = catalog.with(
                         table(new QualifiedName(name, table.get("name").text()), table, folder));
             }
-            for (Json view : schema.get("views").list(Function.identity())) {
+            for (Json macro : schema.get("macros").listOrNone(Function.identity())) {
+catalog = catalog.with(new Macro(new QualifiedName(name, macro.get("name").text()), macro.get("sql").text(), false));
+}
+for (Json sequence : schema.get("sequences").listOrNone(Function.identity())) {
+catalog = catalog.with(sequence(new QualifiedName(name, sequence.get("name").text()), sequence));
+}
+for (Json view : schema.get("views").list(Function.identity())) {
                 catalog = catalog.with(
                         view(new QualifiedName(name, view.get("name").text()), view));
             }
@@ -127,7 +145,16 @@ final class Manifest {
         return catalog;
     }
 
-    private static Object view(View view) {
+    private static Object sequence(Sequence sequence) {
+return Json.object("name", sequence.name().name(), "id", sequence.id(), "start", sequence.start(), "increment", sequence.increment(), "min", sequence.min(), "max", sequence.max(), "cycles", sequence.cycles(), "drawn", sequence.drawn());
+}
+
+private static Sequence sequence(QualifiedName name, Json json) {
+ToLongFunction<String> number = key -> json.get(key).number().longValue();
+return new Sequence(name, json.get("id").text(), number.applyAsLong("start"), number.applyAsLong("increment"), number.applyAsLong("min"), number.applyAsLong("max"), json.get("cycles").bool(), number.applyAsLong("drawn"), false);
+}
+
+private static Object view(View view) {
         return Json.object(
                 "name", view.name().name(),
                 "fields", view.fields().stream().map(DefinitionJson::of).toList(),

@@ -1,5 +1,6 @@
 package dev.tenon.storage;
 
+import dev.tenon.catalog.Sequence;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Catalog;
@@ -19,13 +20,14 @@ import org.jspecify.annotations.Nullable;
  * The multi-version store of one database, or of one session's temporary tables: the committed catalog, the open snapshots, and
  * the locks of the {@link Transaction}s that write. Thread-safe.
  *
- * <p>Lock order: {@link #commitLock}, this object, the {@link LockManager}.
+ * <p>Lock order: the {@link SequenceCounters}, {@link #commitLock}, this object, the {@link LockManager}.
  */
 public final class Store implements AutoCloseable {
     private final MemoryBudget memory;
     private final @Nullable DatabaseFolder folder;
     private final LockManager locks = new LockManager();
-    private final VersionCollector versions = new VersionCollector();
+    private final SequenceCounters sequences = new SequenceCounters();
+private final VersionCollector versions = new VersionCollector();
 
     /** Serializes commits. It is separate so that no snapshot waits while a manifest is written. */
     private final Object commitLock = new Object();
@@ -47,7 +49,7 @@ public final class Store implements AutoCloseable {
     /** The database in a folder that exists, and that this process has not opened yet. */
     public Store(MemoryBudget memory, FileStore files, String path) {
         this.memory = memory;
-        DatabaseFolder opened = new DatabaseFolder(files, path, memory.cache());
+        DatabaseFolder opened = new DatabaseFolder(files, path, memory.cache(), sequences);
         try {
             committed = opened.readIfChanged().orElse(Catalog.EMPTY);
         } catch (RuntimeException failure) {
@@ -100,7 +102,22 @@ public final class Store implements AutoCloseable {
         return scratch.data();
     }
 
-    /** Frees the files and memory that only these versions have, once no snapshot reads them. */
+    /** Takes so many values of a sequence for good, and returns the index of the first. */
+public long draw(Sequence sequence, int count) {
+if (folder == null || sequence.temporary()) { return sequences.draw(sequence, count, () -> {}); }
+long writtenIn = becomeWriter(OptionalLong.empty());
+Sequence latest;
+synchronized (this) {
+latest = committed.find(sequence.name()).orElse(null) instanceof Sequence stored && stored.id().equals(sequence.id()) ? stored : sequence;
+}
+return sequences.draw(latest, count, () -> rewriteManifest(writtenIn));
+}
+
+private void rewriteManifest(long writtenIn) {
+commit(ChangeSet.between(Catalog.EMPTY, Catalog.EMPTY), catalog -> true, OptionalLong.of(writtenIn));
+}
+
+/** Frees the files and memory that only these versions have, once no snapshot reads them. */
     public synchronized void retire(Collection<? extends Table> tables) {
         versions.retire(tables.stream());
         collect();
@@ -108,7 +125,15 @@ public final class Store implements AutoCloseable {
 
     /** All its transactions and snapshots must have ended. */
     @Override
-    public synchronized void close() {
+    public void close() {
+try {
+if (sequences.release() && folder != null && folder.isWriter()) { rewriteManifest(becomeWriter(OptionalLong.empty())); }
+} finally {
+closeFiles();
+}
+}
+
+private synchronized void closeFiles() {
         List<Table> temporary = committed
                 .tables()
                 .filter(table -> folder == null || table.temporary())

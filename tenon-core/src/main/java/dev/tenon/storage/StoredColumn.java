@@ -1,5 +1,6 @@
 package dev.tenon.storage;
 
+import dev.tenon.vector.Vectors;
 import dev.tenon.vector.BytesInterner;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
@@ -22,7 +23,7 @@ sealed interface StoredColumn extends Serializable {
             LongRange range = LongRange.of(longs);
             return new Packed(PackedLongs.of(longs, range), ZoneMap.of(longs, range));
         }
-        if (vector instanceof BytesVector || vector instanceof DictionaryVector) {
+        if (Vectors.isVariableWidth(vector)) {
             return Coded.of(vector).orElseGet(() -> new Plain(packed(vector).withNulls(null)));
         }
         return new Plain(vector.withNulls(null));

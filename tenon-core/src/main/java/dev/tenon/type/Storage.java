@@ -7,5 +7,6 @@ public enum Storage {
     /** A 128-bit integer. A vector stores one {@code long} per row as long as all its values fit in that. */
     WIDE,
     DOUBLE,
-    BYTES
+    /** A string, or a nested value, which may also be held as columns. */
+BYTES
 }

@@ -147,14 +147,14 @@ public final class Batch {
     }
 
     /**
-     * The string columns that can make a row wide. Gathering them copies no bytes, and the other columns stay
+     * The string and nested columns that can make a row wide. Gathering them copies no bytes, and the other columns stay
      * ungathered.
      */
     List<Vector> stringColumns() {
         List<Vector> strings = new ArrayList<>();
         for (int index = 0; index < slots.length; index++) {
             Vector vector = slots[index].vector;
-            if (vector instanceof BytesVector
+            if (vector instanceof BytesVector || vector instanceof NestedVector
                     || (vector instanceof DictionaryVector coded && !coded.hasFewShortEntries())) {
                 strings.add(column(index));
             }

@@ -62,15 +62,11 @@ public final class BatchSplitter implements Iterator<Batch> {
         if (total <= limit) {
             return rows.size();
         }
-        List<BytesVector> strings = columns.stream()
-                .map(column -> BytesVector.of(column, Scratch.HEAP))
-                .toList();
-        int row = 0;
-        for (long bytes = 0; bytes <= limit; row++) {
-            for (BytesVector column : strings) {
-                bytes += column.valueLength(row);
-            }
-        }
-        return Math.max(1, row - 1);
+        List<long[]> lengths = columns.stream().map(PackedValues::lengths).toList();
+int row = 0;
+for (long bytes = 0; bytes <= limit; row++) {
+for (long[] column : lengths) { bytes += column[row]; }
+}
+return Math.max(1, row - 1);
     }
 }

@@ -70,7 +70,7 @@ public final class BytesInterner implements Serializable {
         if (strings instanceof DictionaryVector coded) {
             internCoded(coded, numbers);
         } else {
-            internPlain((BytesVector) strings, numbers);
+            internPlain(BytesVector.of(strings, Scratch.HEAP), numbers);
         }
     }
 

@@ -9,9 +9,10 @@ import org.jspecify.annotations.Nullable;
  */
 public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boolean @Nullable [] nulls)
         implements Vector {
-    /** A flat or dictionary-encoded string vector as a flat one. No bytes are copied. */
+    /** A flat or dictionary-encoded string vector as a flat one, with no bytes copied; or nested values, packed. */
     public static BytesVector of(Vector vector, Scratch scratch) {
-        return vector instanceof DictionaryVector coded
+        if (vector instanceof NestedVector nested) { return PackedValues.pack(nested, scratch); }
+return vector instanceof DictionaryVector coded
                 ? coded.dictionary().gather(coded.ids(), coded.size(), scratch).withNulls(coded.nulls())
                 : (BytesVector) vector;
     }

@@ -1,5 +1,7 @@
 package dev.tenon.vector;
 
+import java.util.ArrayList;
+import java.util.List;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
@@ -13,7 +15,8 @@ public final class Keys {
 
     /**
      * The values in a form whose plain equality and order are SQL's: signed for numbers, unsigned for bytes. A double
-     * becomes its {@linkplain Values#sortable sortable} long and an interval its length; other types are canonical as they are.
+     * becomes its {@linkplain Values#sortable sortable} long and an interval its length, also within a nested value,
+ * which is packed; other types are canonical as they are.
      */
     public static Vector canonical(Type type, Vector vector, Scratch scratch) {
         if (vector instanceof DoubleVector doubles) {
@@ -24,8 +27,33 @@ public final class Keys {
             }
             return new LongVector(doubles.size(), sortable, doubles.nulls());
         }
-        return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
+        if (vector instanceof NestedVector || (type.isNested() && !equalValuesAreIdentical(type))) {
+return BytesVector.of(withCanonicalMembers(type, vector, scratch), scratch);
+}
+return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
     }
+
+private static Vector withCanonicalMembers(Type type, Vector vector, Scratch scratch) {
+if (equalValuesAreIdentical(type)) {
+return vector;
+} else if (type.isStruct()) {
+List<Vector> fields = new ArrayList<>();
+for (Vector field : StructVector.of(type, vector, scratch).fields()) {
+fields.add(withCanonicalMembers(type.field(fields.size()), field, scratch));
+}
+return new StructVector(canonicalType(type), vector.size(), fields, vector.nulls());
+} else if (type.isNested()) {
+ListVector lists = ListVector.of(type, vector, scratch);
+return lists.withElements(canonicalType(type), withCanonicalMembers(type.element(), lists.elements(), scratch));
+}
+return canonical(type, vector, scratch);
+}
+
+/** As {@link #canonical}, in a form that {@link #compare} takes. */
+public static Vector comparable(Type type, Vector vector, Scratch scratch) {
+Vector canonical = canonical(type, vector, scratch);
+return canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch) : canonical;
+}
 
     /** The inverse of {@link #canonical} for a type whose canonical values are longs. */
     public static Vector fromCanonical(Type type, LongVector canonical, Scratch scratch) {
@@ -55,7 +83,9 @@ public final class Keys {
     }
 
     /** A type whose vectors have the form of {@code type}'s canonical ones. */
-    public static Type canonicalType(Type type) {
+    public static Type canonicalType(Type type) { return type.rewrite(Keys::canonicalLeaf); }
+
+private static Type canonicalLeaf(Type type) {
         if (type.kind() == TypeKind.INTERVAL) {
             return Type.HUGEINT;
         }
@@ -89,7 +119,7 @@ public final class Keys {
 
     /** Whether no function can tell equal values of the type apart, as some can 0.0 and -0.0, or a month and 30 days. */
     public static boolean equalValuesAreIdentical(Type type) {
-        return canonicalType(type).equals(type);
+        return !type.contains(member -> member.isFloatingPoint() || member.kind() == TypeKind.INTERVAL);
     }
 
     private static long highWord(Vector numbers, int row) {

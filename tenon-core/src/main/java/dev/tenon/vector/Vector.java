@@ -4,13 +4,13 @@ import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The values of one column of a batch. A vector has a physical form, and does not know its SQL type:
+ * The values of one column of a batch. A vector has a physical form, and only a nested one knows its SQL type:
  *
  * <pre>
  * Storage.LONG     LongVector
  * Storage.WIDE     WideVector, or LongVector when every value fits (never for an interval)
  * Storage.DOUBLE   DoubleVector
- * Storage.BYTES    BytesVector or DictionaryVector
+ * Storage.BYTES    BytesVector or DictionaryVector; for a nested type also a NestedVector
  * </pre>
  *
  * Invariants:
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * </ul>
  */
 public sealed interface Vector extends Serializable
-        permits LongVector, WideVector, DoubleVector, BytesVector, DictionaryVector {
+        permits LongVector, WideVector, DoubleVector, BytesVector, DictionaryVector, NestedVector {
     int size();
 
     /** Which rows are NULL, or null when none is. */
@@ -47,7 +47,7 @@ public sealed interface Vector extends Serializable
         return gather(rows, count, Scratch.HEAP);
     }
 
-    /** The total length of the non-NULL strings, counting a repeated one each time; 0 for other types. */
+    /** The total length of the non-NULL strings, counting a repeated one each time; about that of nested values if packed; 0 for other types. */
     default long stringBytes() {
         return 0;
     }

@@ -30,7 +30,8 @@ public final class Vectors {
         if (vector instanceof WideVector wide) {
             return wideValue(type, wide.high()[row], wide.low()[row]);
         }
-        return vector instanceof DictionaryVector coded
+        if (vector instanceof NestedVector) { return bytesValue(type, (BytesVector) vector.copy(new int[] {row}, 1), 0); }
+return vector instanceof DictionaryVector coded
                 ? bytesValue(type, coded.dictionary(), coded.ids()[row])
                 : bytesValue(type, (BytesVector) vector, row);
     }
@@ -67,7 +68,17 @@ public final class Vectors {
         return gathered.withNulls(Nulls.either(absent, gathered.nulls(), count, scratch));
     }
 
-    /** Concatenates vectors into one that borrows nothing. */
+    /** As {@link #gatherOrNull(Vector, int[], int, Scratch)}, for a vector that may be empty. */
+public static Vector gatherOrNull(Type type, Vector vector, int[] rows, int count, Scratch scratch) {
+return vector.size() == 0 ? repeat(type, null, count, scratch) : gatherOrNull(vector, rows, count, scratch);
+}
+
+/** Whether the vector holds strings or nested values, which {@link BytesVector#of} takes. */
+public static boolean isVariableWidth(Vector vector) {
+return vector instanceof BytesVector || vector instanceof DictionaryVector || vector instanceof NestedVector;
+}
+
+/** Concatenates vectors into one that borrows nothing. */
     public static Vector concatenate(Type type, List<Vector> parts) {
         long rows = parts.stream().mapToLong(Vector::size).sum();
         long bytes =
@@ -86,7 +97,7 @@ public final class Vectors {
     }
 
     private static Object bytesValue(Type type, BytesVector bytes, int row) {
-        return type.kind() == TypeKind.BLOB || type.kind() == TypeKind.DECFLOAT
+        return type.kind() == TypeKind.BLOB || type.kind() == TypeKind.DECFLOAT || type.isNested()
                 ? new Binary(Arrays.copyOfRange(bytes.data(), bytes.starts()[row], bytes.ends()[row]))
                 : bytes.string(row);
     }

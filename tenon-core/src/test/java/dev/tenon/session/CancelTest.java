@@ -33,7 +33,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** A cancel ends a statement wherever it is, frees all that it holds, and leaves the session usable. */
 class CancelTest {
-    private static final TableSource ROWS = new RangeSource("range", 0, 1, 10);
+    private static final TableSource ROWS = new RangeSource("range", Type.BIGINT, 0, 1, 10);
 
     private final WatchedDatabase database = new WatchedDatabase();
 

@@ -77,7 +77,7 @@ class PlanSerializationTest {
                 new LocalFiles(),
                 ENVIRONMENT,
                 columns,
-                FunctionRegistry.BUILT_IN,
+                FunctionRegistry.BUILT_IN, null,
                 StackBudget.unchecked(),
                 List.of(),
                 new HintLog(),

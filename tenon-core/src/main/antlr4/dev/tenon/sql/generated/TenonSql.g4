@@ -5,8 +5,11 @@ grammar TenonSql;
 
 options { caseInsensitive = true; }
 
+tokens { LAMBDA_ARROW }
+
 singleStatement : statement ';'* EOF ;
 singleType      : type EOF ;
+singleMacro     : macroDefinition EOF ;
 
 statement
     : query                                                                              # queryStatement
@@ -25,15 +28,19 @@ statement
     | 'ALTER' 'TABLE' qualifiedName 'DROP' 'PARTITION' ifExists? name 'FORCE'?           # dropPartition
     | 'ALTER' 'TABLE' qualifiedName 'SET' 'PROPERTIES'? properties                       # setProperties
     | createPrefix 'VIEW' ifNotExists? qualifiedName columnNames? 'AS' query             # createView
+    | createPrefix ('MACRO' | 'FUNCTION') ifNotExists? qualifiedName macroDefinition     # createMacro
+    | createPrefix 'SEQUENCE' ifNotExists? qualifiedName sequenceOption*                 # createSequence
     | 'CREATE' ('SCHEMA' | 'DATABASE') ifNotExists? name                                 # createSchema
-    | 'DROP' ('TABLE' | view='VIEW') ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?   # dropRelation
+    | 'DROP' (kind=('TABLE' | 'VIEW' | 'SEQUENCE') | kind=('MACRO' | 'FUNCTION') 'TABLE'?)
+        ifExists? qualifiedName ('CASCADE' | 'RESTRICT')?                                # dropRelation
     | 'DROP' ('SCHEMA' | 'DATABASE') ifExists? name (cascade='CASCADE' | 'RESTRICT')?    # dropSchema
     | 'USE' name                                                                         # use
     | 'ATTACH' 'DATABASE'? ifNotExists? url=(STRING | '?') 'AS' name
         ('(' attachOption (',' attachOption)* ')')?                                      # attach
     | 'DETACH' 'DATABASE'? ifExists? name                                                # detach
     | 'INSERT' ('INTO' | overwrite='OVERWRITE') 'TABLE'? qualifiedName
-        (partitionNames | 'PARTITION' '(' dynamic='*' ')')? columnNames? query           # insert
+        (partitionNames | 'PARTITION' '(' dynamic='*' ')')?
+        (columnNames | 'BY' matching=name)? query                                        # insert
     | 'UPDATE' joinedTables 'SET' assignment (',' assignment)* from? ('WHERE' expression)? # update
     | 'DELETE' qualifiedName? from ('USING' joinedTables)? ('WHERE' expression)?         # delete
     | 'TRUNCATE' 'TABLE'? qualifiedName partitionNames?                                  # truncate
@@ -41,6 +48,8 @@ statement
     | (commit='COMMIT' | 'ROLLBACK') ('TRANSACTION' | 'WORK')?                           # endTransaction
     | 'COPY' (qualifiedName columnNames? | '(' query ')') 'TO' path=(STRING | '?')
         ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copy
+    | 'COPY' qualifiedName columnNames? 'FROM' path=(STRING | '?')
+        ('WITH'? '(' copyOption (',' copyOption)* ')')?                                  # copyFrom
     | ('DESCRIBE' | 'DESC') (query | 'TABLE'? source)                                    # describe
     | 'SHOW' 'COLUMNS' ('FROM' | 'IN') source                                            # showColumns
     | 'SHOW' 'TABLES' (('FROM' | 'IN') name)?                                            # showTables
@@ -68,6 +77,10 @@ assignment    : qualifiedName '=' expression | columnNames '=' (valuesRow | '(' 
 copyOption    : label ('='? expression | '*')? ;
 attachOption  : label '='? literal=(STRING | '?') ;
 settingValue  : STRING | '-'? NUMBER | NUMBER_WITH_LETTERS | label ;
+
+macroDefinition : '(' (macroParameter (',' macroParameter)*)? ')' 'AS' ('TABLE' query | expression) ;
+macroParameter  : name (':=' expression)? ;
+sequenceOption  : no='NO'? name (('WITH' | 'BY')? minus='-'? NUMBER)? ;
 
 // Table definitions. As in Doris, a string or a constant may be written in double quotes.
 
@@ -123,28 +136,49 @@ intersection      : queryPrimary (intersectOperator queryPrimary)* ;
 intersectOperator : 'INTERSECT' (all='ALL' | 'DISTINCT')? ;
 
 queryPrimary
-    : ('SELECT' (distinct='DISTINCT' | 'ALL')? straight='STRAIGHT_JOIN'?
-        selectItem (',' selectItem)* (','? from)? | from)
+    : ('SELECT' (distinct='DISTINCT' ('ON' '(' distinctOn=expressions ')')? | 'ALL')? straight='STRAIGHT_JOIN'?
+        selectItems from? | from ('SELECT' distinct='DISTINCT'? selectItems)?)
         ('WHERE' where=expression)?
         ('GROUP' 'BY' (groupBy | allKeys='ALL'))?
         ('HAVING' having=expression)?
         ('WINDOW' namedWindow (',' namedWindow)*)?
         ('QUALIFY' qualify=expression)?
+        ('USING' 'SAMPLE' sample)?
         ('DISTRIBUTE' 'BY' distributeBy=expressions)?                                    # select
-    | 'VALUES' valuesRow (',' valuesRow)*                                                # values
+    | 'VALUES' valuesRow (',' valuesRow)* ','?                                           # values
+    | 'PIVOT' tablePrimary ('ON' pivotKey (',' pivotKey)*)? ('USING' pivotValues)?
+        ('GROUP' 'BY' expressions)?                                                      # pivotQuery
+    | 'UNPIVOT' tablePrimary 'ON' unpivotItems
+        ('INTO' nameWord=name key=label ('VALUES' | valueWord=name) label (',' label)*)? # unpivotQuery
+    | 'SUMMARIZE' (query | 'TABLE'? source)                                              # summarize
     | '(' query ')'                                                                      # nestedQuery
     ;
 
+selectItems : selectItem (',' selectItem)* ','? ;
+
 selectItem
-    : (qualifiedName '.')? '*' excludeList?                                              # allColumns
+    : (qualifiedName '.')? '*' excludeList? replaceList? renameList?                     # allColumns
     | expression alias?                                                                  # singleColumn
     ;
 
 excludeList : 'EXCLUDE' (qualifiedName | '(' qualifiedName (',' qualifiedName)* ','? ')') ;
+replaceList : 'REPLACE' '(' replacement (',' replacement)* ','? ')' ;
+renameList  : 'RENAME' '(' replacement (',' replacement)* ','? ')' ;
+replacement : expression 'AS' label ;
+
+// A key binds tighter than IN, whose list gives the values that become columns.
+pivotKey     : value ('IN' '(' (query | aliased (',' aliased)* ','?) ')')? ;
+pivotValues  : aliased (',' aliased)* ;
+unpivotItems : 'COLUMNS' '(' '*' excludeList? ')' | aliased (',' aliased)* ','? ;
+aliased      : expression alias? ;
+
+sample       : sampleSize ('(' method=name (',' seed=NUMBER)? ')')? repeatable? | method=name? '(' sampleSize ')' repeatable? ;
+sampleSize   : NUMBER (percent=('%' | 'PERCENT') | 'ROWS')? ;
+repeatable   : 'REPEATABLE' '(' NUMBER ')' ;
 
 // ROLLUP (...) and CUBE (...) are parsed as calls; GroupingAstBuilder recognizes them.
 groupBy          : groupingElements ('WITH' (rollup='ROLLUP' | cube='CUBE') | groupingSets)? ;
-groupingElements : groupingElement (',' groupingElement)* ;
+groupingElements : groupingElement (',' groupingElement)* ','? ;
 groupingSets     : 'GROUPING' 'SETS' '(' groupingElements ')' ;
 
 groupingElement
@@ -154,8 +188,8 @@ groupingElement
     ;
 
 valuesRow : '(' expressions ')' ;
-orderBy   : 'ORDER' 'BY' sortItem (',' sortItem)* ;
-sortItem  : expression ('ASC' | descending='DESC')? ('NULLS' (nullsFirst='FIRST' | 'LAST'))? ;
+orderBy   : 'ORDER' 'BY' sortItem (',' sortItem)* ','? ;
+sortItem  : (expression | 'ALL') ('ASC' | descending='DESC')? ('NULLS' (nullsFirst='FIRST' | 'LAST'))? ;
 rowLimit  : limit offset? | offset limit? ;
 offset    : 'OFFSET' value ('ROW' | 'ROWS')? ;
 
@@ -176,13 +210,16 @@ joinStep
     : joinOperator ('[' distribution=name ']')? tablePrimary                             # joinTo
     | 'ON' expression                                                                    # joinOn
     | 'USING' columnNames                                                                # joinUsing
+    | 'PIVOT' '(' pivotValues 'FOR' pivotKey+ ('GROUP' 'BY' expressions)? ')' tableAlias? # pivot
+    | 'UNPIVOT' (('EXCLUDE' | include='INCLUDE') 'NULLS')?
+        '(' (name | columnNames) 'FOR' key=label 'IN' '(' unpivotItems ')' ')' tableAlias? # unpivot
     ;
 
 joinOperator
     : cross='CROSS' 'JOIN'
     | straight='STRAIGHT_JOIN'
-    | 'ASOF' ('INNER' | 'LEFT' 'OUTER'?)? 'JOIN'
-    | natural='NATURAL'?
+    | positional='POSITIONAL' 'JOIN'
+    | (natural='NATURAL' | asOf='ASOF')?
         ( 'INNER'?
         | ('LEFT' | 'RIGHT')? ('SEMI' | 'ANTI')
         | ('LEFT' | 'RIGHT' | 'FULL') 'OUTER'?
@@ -190,14 +227,15 @@ joinOperator
     ;
 
 tablePrimary
-    : lateral='LATERAL'? '(' query ')' tableAlias?                                       # derivedTable
+    : lateral='LATERAL'? '(' query ')' tableAlias? ('TABLESAMPLE' sample)?               # derivedTable
     | '(' joinedTables ')' tableAlias?                                                   # nestedTable
-    | 'LATERAL'? source partitionNames? tableAlias?                                      # sourceTable
+    | 'LATERAL'? source ('WITH' ordinality='ORDINALITY')? partitionNames?
+        ('TABLESAMPLE' sample tableAlias | tableAlias? ('TABLESAMPLE' sample)?)          # sourceTable
     ;
 
 source
     : (STRING | '?')                                                                     # fileSource
-    | name '(' (argument (',' argument)*)? ')'                                           # functionSource
+    | qualifiedName '(' (argument (',' argument)* ','?)? ')'                             # functionSource
     | qualifiedName                                                                      # namedSource
     ;
 
@@ -206,7 +244,7 @@ tableAlias : alias columnNames? ;
 
 // Expressions. Within a rule, an earlier alternative binds tighter.
 
-expressions : expression (',' expression)* ;
+expressions : expression (',' expression)* ','? ;
 expression  : conjunction ('OR' conjunction)* ;
 conjunction : predicate ('AND' predicate)* ;
 
@@ -214,9 +252,10 @@ predicate
     : value                                                                              # plainValue
     | predicate not='NOT'? operator='BETWEEN' low=value 'AND' high=value                 # between
     | predicate not='NOT'? operator='IN' '(' (query | expressions) ')'                   # in
+    | predicate not='NOT'? operator='IN' (qualifiedName | listLiteral)                   # inList
     | predicate not='NOT'? operator=('LIKE' | 'ILIKE') value ('ESCAPE' value)?           # like
     | predicate not='NOT'? operator=('REGEXP' | 'RLIKE') value                           # regexp
-    | predicate comparisonOperator (all='ALL' | 'ANY' | 'SOME') '(' query ')'            # quantified
+    | predicate comparisonOperator (all='ALL' | 'ANY' | 'SOME') '(' (query | expression) ')' # quantified
     | predicate comparisonOperator predicate                                             # comparison
     | predicate operator='IS' not='NOT'? 'DISTINCT' 'FROM' predicate                     # distinctFrom
     | predicate operator='IS' not='NOT'? ('NULL' | 'UNKNOWN' | truth=('TRUE' | 'FALSE')) # is
@@ -228,13 +267,17 @@ comparisonOperator : '=' | '==' | '<>' | '!=' | '<' | '<=' | '>' | '>=' | '<=>' 
 
 value
     : primary                                                                            # plainPrimary
+    | value operator='[' expression ']'                                                  # subscript
+    | value operator='[' first=expression? ':' last=expression? (':' step=expression)? ']' # slice
+    | value operator='.' label                                                           # field
+    | value operator=('->' | '->>') minus='-'? primary                                   # jsonArrow
     | value operator='::' type                                                           # postfixCast
     | operator=('-' | '+') value                                                         # sign
     | value operator='AT' 'TIME' 'ZONE' value                                            # atTimeZone
     | value operator=('^' | '**') value                                                  # arithmetic
     | value operator=('*' | '/' | '//' | '%') value                                      # arithmetic
     | value operator=('+' | '-') value                                                   # arithmetic
-    | value operator=('||' | '&' | '|' | '<<' | '>>') value                              # arithmetic
+    | value operator=('||' | '&' | '|' | '<<' | '>>' | '&&' | '@>' | '<@') value         # arithmetic
     ;
 
 primary
@@ -248,6 +291,7 @@ primary
     | '(' query ')'                                                                      # subquery
     | '(' expressions ')'                                                                # parenthesized
     | 'ROW' '(' expressions ')'                                                          # row
+    | 'ARRAY' '(' query ')'                                                              # arraySubquery
     | 'EXISTS' '(' query ')'                                                             # exists
     | 'CASE' subject=expression? whenClause+ ('ELSE' otherwise=expression)? 'END'        # case
     | ('CAST' | orNull='TRY_CAST') '(' expression 'AS' type ')'                          # cast
@@ -256,16 +300,29 @@ primary
     | 'SUBSTRING' '(' value ('FROM' first=value ('FOR' length=value)? | 'FOR' length=value) ')' # substring
     | 'TRIM' '(' ('BOTH' | leading='LEADING' | trailing='TRAILING')?
         (characters=value? 'FROM')? subject=value ')'                                    # trim
-    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? expressions orderBy? nullTreatment?)? ')'
+    | functionName '(' (star='*' | (distinct='DISTINCT' | 'ALL')? callArguments orderBy? nullTreatment?)? ')'
+        ('WITHIN' 'GROUP' '(' withinGroup=orderBy ')')?
         ('FILTER' '(' 'WHERE'? filter=expression ')')? (nullTreatment? 'OVER' (name | window))? # call
+    | 'ARRAY'? listLiteral                                                               # list
+    | '{' structEntry (',' structEntry)* ','? '}'                                        # struct
+    | 'MAP' '{' (mapEntry (',' mapEntry)* ','?)? '}'                                     # map
     | qualifiedName                                                                      # column
-    | '[' expressions? ']'                                                               # list
-    | '{' structEntry (',' structEntry)* '}'                                             # struct
+    ;
+
+listLiteral   : '[' (expressions ('FOR' name (',' name)? 'IN' list=expression ('IF' condition=expression)?)?)? ']' ;
+callArguments : callArgument (',' callArgument)* ','? ;
+
+// LambdaArrows tells a lambda's arrow from JSON's, which is spelled the same.
+callArgument
+    : ((name | columnNames) LAMBDA_ARROW | 'LAMBDA' name (',' name)* ':') expression     # lambda
+    | name (':=' | '=>') expression                                                      # namedArgument
+    | expression                                                                         # plainArgument
     ;
 
 intervalAmount : minus='-'? (NUMBER | STRING | '?' | '(' expression ')' | qualifiedName) ;
 whenClause     : 'WHEN' expression 'THEN' expression ;
-structEntry    : (STRING | name) ':' expression ;
+structEntry    : (STRING | label) ':' expression ;
+mapEntry       : expression ':' expression ;
 functionName   : name | 'LEFT' | 'RIGHT' ;
 
 namedWindow    : name 'AS' window ;
@@ -280,12 +337,20 @@ frameBound
     | value ('PRECEDING' | 'FOLLOWING')
     ;
 
-type     : name ('PRECISION' | 'VARYING')? ('(' NUMBER (',' NUMBER)? ')')? timeZone? ;
-timeZone : (with='WITH' | 'WITHOUT') 'TIME' 'ZONE' ;
+elementType
+    : ('STRUCT' | 'ROW') '(' fieldType (',' fieldType)* ','? ')'                         # structType
+    | 'MAP' '(' type ',' type ')'                                                        # mapType
+    | name ('PRECISION' | 'VARYING')? ('(' NUMBER (',' NUMBER)? ')')? timeZone?          # scalarType
+    ;
+
+type       : elementType listSuffix* ;
+listSuffix : '[' NUMBER? ']' | 'ARRAY' ;
+fieldType  : label type | type ;
+timeZone   : (with='WITH' | 'WITHOUT') 'TIME' 'ZONE' ;
 
 // Names
 
-columnNames   : '(' name (',' name)* ')' ;
+columnNames   : '(' name (',' name)* ','? ')' ;
 qualifiedName : name ('.' label)* ;
 alias         : 'AS' (label | STRING) | bareName ;
 label         : name | reservedWord ;
@@ -305,7 +370,8 @@ nonReservedWord
     | 'SETS' | 'SHOW' | 'START' | 'STATISTICS' | 'SUBSTRING' | 'TABLES' | 'TEMP' | 'TEMPORARY' | 'THAN' | 'TIES'
     | 'TIME' | 'TIMESTAMP' | 'TRANSACTION' | 'TRIM' | 'TRUNCATE' | 'TRY_CAST' | 'UNBOUNDED' | 'UNIQUE' | 'UNKNOWN'
     | 'UPDATE' | 'USE' | 'VARIABLES' | 'VARYING' | 'VERIFY' | 'VIEW' | 'WITHOUT' | 'WORK' | 'ZONE' | 'AT' | 'FUNCTIONS' | 'RECURSIVE'
-    | 'ATTACH' | 'DETACH' | 'RULES'
+    | 'ATTACH' | 'DETACH' | 'RULES' | 'ARRAY' | 'FUNCTION' | 'INCLUDE' | 'LAMBDA' | 'MACRO' | 'MAP' | 'ORDINALITY' | 'PERCENT'
+    | 'RENAME' | 'REPEATABLE' | 'SAMPLE' | 'SEQUENCE' | 'STRUCT' | 'SUMMARIZE' | 'WITHIN'
     ;
 
 // Keywords that can be a name, except as an alias without AS, where they start a clause or an operator.
@@ -330,6 +396,7 @@ COMMA     : ',' ;
 OPEN      : '(' ;
 CLOSE     : ')' ;
 PARAMETER : '?' ;
+ARROW     : '->' ;
 FROM      : 'FROM' ;
 JOIN      : 'JOIN' ;
 

@@ -27,7 +27,7 @@ public record BindContext(
         Map<String, TableSource> openFiles,
         Environment environment,
         ColumnFactory columns,
-        FunctionRegistry functions,
+        FunctionRegistry functions, SessionServices services,
         StackBudget stack,
         List<ParameterValue> parameters,
         Analysis analysis) {
@@ -45,8 +45,7 @@ public record BindContext(
                 allowed == null ? openFiles : new HashMap<>(),
                 environment,
                 columns,
-                functions,
-                stack,
+                functions, services, stack,
                 parameters,
                 analysis);
     }

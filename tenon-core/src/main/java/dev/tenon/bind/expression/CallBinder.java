@@ -1,5 +1,10 @@
 package dev.tenon.bind.expression;
 
+import dev.tenon.plan.Lists;
+import dev.tenon.sql.tree.Name;
+import org.jspecify.annotations.Nullable;
+import dev.tenon.bind.planner.WindowPlanner;
+import static java.util.Objects.requireNonNull;
 import dev.tenon.bind.planner.BoundCall;
 import dev.tenon.bind.planner.BoundCall.Aggregate;
 import dev.tenon.bind.scope.BindErrors;
@@ -32,46 +37,41 @@ import java.util.stream.Stream;
 final class CallBinder {
     /** Well-known functions that Tenon lacks. They get "not supported" instead of a spelling suggestion. */
     private static final Set<String> UNSUPPORTED = Set.of(
-            "first",
-            "last",
-            "mode",
-            "percentile_cont",
-            "percentile_disc",
-            "approx_count_distinct",
-            "array_agg",
-            "list",
-            "unnest",
-            "collect_list",
-            "collect_set",
-            "explode",
-            "split",
-            "string_split",
-            "timestampdiff",
-            "timestampadd",
-            "time_bucket",
-            "age",
-            "printf",
-            "format",
-            "uuid",
-            "hash");
+            "explode", "timestampdiff", "timestampadd", "columns");
 
-    private final ExpressionBinder expressions;
+private final ExpressionBinder expressions;
     private final NameResolver resolver;
     private final SqlExpression.FunctionCall call;
     private final String name;
+
+/** What the call of the macro that this one is in adds to an aggregate. */
+private final Locals.@Nullable Modifiers inherited;
 
     CallBinder(ExpressionBinder expressions, SqlExpression.FunctionCall call) {
         this.expressions = expressions;
         this.resolver = expressions.resolver();
         this.call = call;
         this.name = call.name().lowerCase();
-    }
+this.inherited = resolver.locals().modifiers();
+}
+
+/** Whether the binder has the function itself. A macro may hide only another macro. */
+static boolean isPrimitive(String name, FunctionRegistry functions) {
+return functions.scalarNames().contains(name) || AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name) || NestedBinder.handles(name)
+|| RankingFunction.named(name).isPresent() || ValueFunction.named(name).isPresent() || name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT);
+}
 
     Expression bind() {
-        boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(call);
+        if (call.window() != null && (name.equals("first") || name.equals("last")) && call.order().isEmpty() && call.filter() == null) {
+Name ofFrame = new Name(name + "_value", false, call.position());
+return new CallBinder(expressions, new SqlExpression.FunctionCall(ofFrame, call.arguments(), List.of(), call.star(), call.distinct(), call.ignoreNulls(), null, call.window())).bind();
+}
+boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name);
         Optional<RankingFunction> ranking = RankingFunction.named(name);
         Optional<ValueFunction> value = ValueFunction.named(name);
         WindowSpecification window = call.window();
+boolean inheritsWindow = isAggregate && window == null && inherited != null && inherited.call().window() != null;
+window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
         if (call.ignoreNulls() && value.isEmpty()) {
             throw misuse("takes no IGNORE NULLS");
         }
@@ -91,7 +91,7 @@ final class CallBinder {
         WindowBinder windows = resolver.block().windowBinder();
         if (isAggregate) {
             OrderedAggregateBinder.Bound bound = aggregation(inner);
-            return bound.finish().apply(windows.bind(bound.aggregation(), window, inner, name));
+            return bound.finish().apply(windows.bind(bound.aggregation(), window, inheritsWindow ? ofCaller(inner) : inner, name));
         }
         return windows.bind(
                 ranking.map(function -> ranking(function, inner))
@@ -114,22 +114,27 @@ final class CallBinder {
     }
 
     private Expression scalar() {
-        UserFunction registered = functions().userFunctions().get(name);
-        if (registered == null && !functions().scalarNames().contains(name)) {
-            throw unknown();
-        }
-        if (!call.isPlain()) {
-            throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
-        }
-        List<Expression> arguments = expressions.bindAll(call.arguments());
-        return registered == null
-                ? VolatileFunction.identify(
-                        TypedExpressions.call(functions().scalar(name), arguments),
-                        resolver.block().outerScope().columns())
-                : TypedExpressions.call(registered, arguments);
-    }
+        OuterScope outerScope = resolver.block().outerScope();
+UserFunction registered = functions().userFunctions().get(name);
+if (registered == null && !isPrimitive(name, functions())) {
+return MacroBinder.find(List.of(call.name()), outerScope).orElseThrow(this::unknown).bind(call, resolver);
+} else if (!call.isPlain()) {
+throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
+} else if (registered != null) {
+return TypedExpressions.call(registered, expressions.bindAll(call.arguments()));
+} else if (name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT)) {
+return SequenceFunction.call(name, SequenceFunction.sequenceOf(call, outerScope), outerScope);
+}
+Expression value = NestedBinder.handles(name) ? new NestedBinder(expressions).bind(call) : TypedExpressions.call(functions().scalar(name), expressions.bindAll(call.arguments()));
+return VolatileFunction.identify(value, outerScope.columns());
+}
 
-    private FunctionRegistry functions() {
+/** A binder for the same clause, with the names of the macro's caller. */
+private ExpressionBinder ofCaller(ExpressionBinder inner) {
+return new ExpressionBinder(requireNonNull(inherited).resolver().forClause(inner.resolver().clause()));
+}
+
+private FunctionRegistry functions() {
         return resolver.context().functions();
     }
 
@@ -173,24 +178,36 @@ final class CallBinder {
     }
 
     private OrderedAggregateBinder.Bound aggregation(ExpressionBinder inner) {
-        SqlExpression filterSyntax = call.filter();
-        Expression filter = filterSyntax == null ? Literal.TRUE : inner.condition(filterSyntax);
-        if (OrderedAggregateBinder.handles(call)) {
-            return new OrderedAggregateBinder(call, inner, filter).bind();
-        }
-        // ORDER BY does not affect the other aggregates, but its names must resolve.
-        call.order().forEach(item -> inner.bind(item.expression()));
-        return new OrderedAggregateBinder.Bound(
-                aggregation(AggregateFunction.named(name).orElseThrow(), inner, filter));
-    }
+        SqlExpression.FunctionCall outer = inherited == null ? null : inherited.call();
+Expression filter = filterOf(call, inner);
+List<WindowPlanner.OrderKey> order = orderOf(call, inner);
+if (outer != null) {
+requireNonNull(inherited).used().set(true);
+filter = Expressions.and(List.of(filterOf(outer, ofCaller(inner)), filter));
+order = Lists.concat(order, orderOf(outer, ofCaller(inner)));
+}
+boolean distinct = call.distinct() || (outer != null && outer.distinct());
+if (OrderedAggregateBinder.handles(name) || (name.equals("any_value") && !order.isEmpty())) {
+return new OrderedAggregateBinder(call, inner, order, distinct, filter).bind();
+}
+return new OrderedAggregateBinder.Bound(aggregation(AggregateFunction.named(name).orElseThrow(), inner, distinct, filter));
+}
 
-    private Aggregate aggregation(AggregateFunction function, ExpressionBinder inner, Expression filter) {
-        if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
+private static Expression filterOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
+SqlExpression filter = call.filter();
+return filter == null ? Literal.TRUE : binder.condition(filter);
+}
+
+private static List<WindowPlanner.OrderKey> orderOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
+return Lists.map(call.order(), item -> new WindowPlanner.OrderKey(binder.bind(item.expression()), item.descending(), item.nullsFirst()));
+}
+
+private Aggregate aggregation(AggregateFunction function, ExpressionBinder inner, boolean distinct, Expression filter) {
+if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
         if ((function == AggregateFunction.COUNT || function.arity() > 1)
-                && call.distinct()
-                && call.arguments().size() > 1) {
+                && distinct && call.arguments().size() > 1) {
             throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
         }
         if (call.arguments().size() != function.arity()) {
@@ -200,15 +217,14 @@ final class CallBinder {
                 ? List.of(inner.condition(call.arguments().get(0)))
                 : inner.bindAll(call.arguments());
         if (function == AggregateFunction.COUNT
-                && !call.distinct()
-                && arguments.get(0) instanceof Literal literal
+                && !distinct && arguments.get(0) instanceof Literal literal
                 && literal.value() != null) {
             return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
         List<Expression> typed = arguments.stream()
                 .map(argument -> TypedExpressions.cast(argument, function.parameterType(argument.type()), false))
                 .toList();
-        return new Aggregate(function, typed, call.distinct(), filter);
+        return new Aggregate(function, typed, distinct, filter);
     }
 
     private BoundCall valueFunction(ValueFunction function, ExpressionBinder inner) {

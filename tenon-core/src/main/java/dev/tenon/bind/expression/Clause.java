@@ -39,7 +39,9 @@ public enum Clause {
         return this == HAVING || this == WINDOW || allowsWindows();
     }
 
-    boolean allowsWindows() {
+    boolean allowsUnnest() { return this == SELECT || this == GROUP_BY || this == ORDER_BY; }
+
+boolean allowsWindows() {
         return this == SELECT || this == QUALIFY || this == ORDER_BY;
     }
 

@@ -1,5 +1,10 @@
 package dev.tenon.bind.expression;
 
+import dev.tenon.sql.tree.Argument;
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.plan.Lists;
+import dev.tenon.expression.NestedExpressions;
+import static java.util.Objects.requireNonNull;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ComparisonLog;
 import dev.tenon.bind.context.ParameterValue;
@@ -53,9 +58,8 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
             // BETWEEN, IN, a simple CASE and a comparison of rows all repeat an operand.
             boolean repeats =
                     context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
-            return context.analysis()
-                    .sourceMap()
-                    .note(syntax, repeats ? resolver.block().subqueries().hoistVolatile(value) : value);
+            Expression result = repeats ? resolver.block().subqueries().hoistVolatile(value) : value;
+return context.analysis().sourceMap().note(syntax, result);
         } catch (TenonException error) {
             throw error.at(syntax.position());
         }
@@ -67,7 +71,8 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
      */
     Expression bindShared(SqlExpression syntax, @Nullable Name alias) {
         IdentityHashMap<SqlExpression, Expression> shared = resolver.block().volatileValues();
-        Expression known = shared.get(syntax);
+        if (resolver.locals().depth() > 0) { return bind(syntax); }
+Expression known = shared.get(syntax);
         if (known != null) {
             return known;
         }
@@ -142,26 +147,43 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
 
     @Override
     public Expression visitListLiteral(SqlExpression.ListLiteral literal) {
-        throw TenonException.unsupported("A list value");
-    }
+        return NestedExpressions.list(bindAll(literal.elements()));
+}
 
-    @Override
-    public Expression visitStructLiteral(SqlExpression.StructLiteral literal) {
-        throw TenonException.unsupported("A struct value");
-    }
+@Override
+public Expression visitStructLiteral(SqlExpression.StructLiteral literal) {
+return NestedExpressions.struct(Lists.map(literal.entries(), entry -> requireNonNull(entry.name()).text()), bindAll(Lists.map(literal.entries(), Argument::value)));
+}
 
-    @Override
+@Override
+public Expression visitSubscript(SqlExpression.Subscript subscript) { return NestedExpressions.subscript(bind(subscript.operand()), bind(subscript.index())); }
+
+@Override
+public Expression visitSlice(SqlExpression.Slice slice) { return new NestedBinder(this).slice(slice); }
+
+@Override
+public Expression visitFieldAccess(SqlExpression.FieldAccess access) { return NestedExpressions.field(bind(access.operand()), access.field().text()); }
+
+@Override
+public Expression visitArraySubquery(SqlExpression.ArraySubquery array) { return new NestedBinder(this).array(array); }
+
+@Override
+public Expression visitLambda(SqlExpression.Lambda lambda) { throw BindErrors.invalid("Only list_transform, list_filter and list_reduce take a lambda", lambda.position()); }
+
+@Override
+public Expression visitNamedArgument(SqlExpression.NamedArgument argument) { throw BindErrors.invalid("This function takes no argument by name", argument.position()); }
+
+@Override
+public Expression visitAllColumns(SqlExpression.AllColumns all) { throw BindErrors.invalid("ALL can only be the whole ORDER BY of a query", all.position()); }
+
+@Override
     public Expression visitParameter(SqlExpression.Parameter parameter) {
-        if (context.valueOf(parameter) instanceof ParameterValue.One one) {
-            return one.value();
-        }
-        throw BindErrors.invalid(
-                "Parameter " + (parameter.index() + 1)
-                        + " is a collection, which can stand only in IN (?) or for the paths of read_csv and the like",
-                parameter.position());
-    }
+        ParameterValue value = context.valueOf(parameter);
+if (value instanceof ParameterValue.Many many) { return NestedExpressions.list(List.copyOf(many.values())); }
+return ((ParameterValue.One) value).value();
+}
 
-    @Override
+@Override
     public Expression visitColumnReference(SqlExpression.ColumnReference reference) {
         return resolver.resolve(reference)
                 .or(() -> niladicFunction(reference))
@@ -170,7 +192,10 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
 
     @Override
     public Expression visitOperatorCall(SqlExpression.OperatorCall call) {
-        return TypedExpressions.call(context.functions().scalar(call.function()), bindAll(call.operands()));
+        List<Expression> operands = bindAll(call.operands());
+boolean overlaps = call.function().equals("&&");
+if (overlaps && operands.stream().noneMatch(operand -> operand.type().isList())) { throw TenonException.unsupported("The operator && (write AND)"); }
+return TypedExpressions.call(context.functions().scalar(overlaps ? ListSearchFunctions.OVERLAPS : call.function()), operands);
     }
 
     @Override
@@ -201,7 +226,9 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
     }
 
     @Override
-    public Expression visitSubquery(SqlExpression.Subquery subquery) {
+    public Expression visitSubquery(SqlExpression.Subquery subquery) { return resolver.block().subqueries().addSingleJoin(singleColumn(subquery).plan()).get(0); }
+
+BoundQuery singleColumn(SqlExpression.Subquery subquery) {
         BoundQuery query = subquery(subquery);
         if (query.names().size() != 1) {
             throw BindErrors.invalid(
@@ -209,12 +236,12 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
                             + query.names().size(),
                     subquery.position());
         }
-        return resolver.block().subqueries().addSingleJoin(query.plan()).get(0);
+        return query;
     }
 
     @Override
     public Expression visitRow(SqlExpression.Row row) {
-        throw TenonException.unsupported("A row value outside of a comparison or IN");
+        return NestedExpressions.row(bindAll(row.fields()));
     }
 
     @Override
@@ -256,4 +283,10 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
         }
         return TypedExpressions.call("to_" + unit + "s", List.of(count));
     }
+
+/** Binds an argument of UNNEST in FROM. */
+public Expression list(SqlExpression syntax) {
+Expression value = bind(syntax);
+return BindErrors.at(syntax.position(), () -> NestedBinder.asList(value, "UNNEST"));
+}
 }

@@ -1,5 +1,9 @@
 package dev.tenon.bind.expression;
 
+import dev.tenon.type.Binary;
+import dev.tenon.function.nested.ListFunctions;
+import dev.tenon.expression.NestedExpressions;
+import dev.tenon.bind.planner.WindowPlanner;
 import dev.tenon.bind.planner.BoundCall.Aggregate;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.error.ErrorCode;
@@ -24,19 +28,23 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /**
- * Binds the order-sensitive aggregates: {@code string_agg}, {@code min_by}, {@code max_by}, the quantiles and an
+ * Binds the order-sensitive aggregates: {@code array_agg}, {@code string_agg}, {@code first}, {@code last}, {@code min_by}, {@code max_by}, the quantiles and an
  * ordered {@code any_value}. Their sort keys and value are packed into one sortable argument by {@link SortKeyEncoding}.
  */
 final class OrderedAggregateBinder {
     private static final Set<String> STRING_AGG = Set.of("string_agg", "group_concat", "listagg");
     private static final Set<String> MIN_BY = Set.of("arg_min", "argmin", "min_by");
     private static final Set<String> MAX_BY = Set.of("arg_max", "argmax", "max_by");
-    private static final Set<String> QUANTILES = Set.of("median", "quantile_cont", "quantile_disc");
+    private static final Set<String> QUANTILES = Set.of("median", "quantile_cont", "quantile_disc", "percentile_cont", "percentile_disc");
+private static final Set<String> LIST = Set.of("array_agg", "list");
+private static final Set<String> FIRST_OR_LAST = Set.of("first", "last", "arbitrary");
 
     private final SqlExpression.FunctionCall call;
     private final String name;
     private final ExpressionBinder expressions;
-    private final Expression filter;
+    private final List<WindowPlanner.OrderKey> order;
+private final boolean distinct;
+private final Expression filter;
 
     /** An aggregate call, and the scalar function that turns its output into the result. */
     record Bound(Aggregate aggregation, UnaryOperator<Expression> finish) {
@@ -45,21 +53,37 @@ final class OrderedAggregateBinder {
         }
     }
 
-    OrderedAggregateBinder(SqlExpression.FunctionCall call, ExpressionBinder expressions, Expression filter) {
+    OrderedAggregateBinder(SqlExpression.FunctionCall call, ExpressionBinder expressions, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
+this.order = order;
+this.distinct = distinct;
         this.call = call;
         this.name = call.name().lowerCase();
         this.expressions = expressions;
         this.filter = filter;
     }
 
-    static boolean handles(SqlExpression.FunctionCall call) {
-        String name = call.name().lowerCase();
-        return Stream.of(STRING_AGG, MIN_BY, MAX_BY, QUANTILES).anyMatch(names -> names.contains(name))
-                || (name.equals("any_value") && !call.order().isEmpty());
-    }
+    static boolean handles(String name) {
+return Stream.of(STRING_AGG, MIN_BY, MAX_BY, QUANTILES, LIST, FIRST_OR_LAST).anyMatch(names -> names.contains(name));
+}
 
-    Bound bind() {
-        if (STRING_AGG.contains(name)) {
+/** {@code array_agg}: packed elements need only be concatenated to be a list. */
+static Bound list(Expression value, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
+Expression element = TypedExpressions.call(ListFunctions.PACK, List.of(value));
+Aggregate collected = order.isEmpty()
+? new Aggregate(AggregateFunction.COLLECT, List.of(element), distinct, filter)
+: new Aggregate(AggregateFunction.STRING_AGG, List.of(orderedEntry(element, order), new Literal(Type.BLOB, new Binary(new byte[0]))), distinct, filter);
+return new Bound(collected, elements -> TypedExpressions.call(ListFunctions.COLLECTED, List.of(elements, Literal.nullOf(Type.list(value.type())))));
+}
+
+Bound bind() {
+if (LIST.contains(name)) { return list(requireOrderedByItself(firstArgument(1, 1)), order, distinct, filter); }
+if (FIRST_OR_LAST.contains(name)) {
+// In a row, a NULL counts as a value.
+Expression row = NestedExpressions.row(List.of(firstArgument(1, 1)));
+Bound picked = extremeEntry(name.equals("last") ? AggregateFunction.MAX : AggregateFunction.MIN, row, orderedEntry(row, order), filter);
+return new Bound(picked.aggregation(), entry -> NestedExpressions.field(picked.finish().apply(entry), 0));
+}
+if (STRING_AGG.contains(name)) {
             return stringAgg();
         }
         if (QUANTILES.contains(name)) {
@@ -67,7 +91,7 @@ final class OrderedAggregateBinder {
         }
         if (name.equals("any_value")) {
             Expression value = firstArgument(1, 1);
-            return extremeEntry(AggregateFunction.MIN, value, orderedEntry(value), filter);
+            return extremeEntry(AggregateFunction.MIN, value, orderedEntry(value, order), filter);
         }
         Expression value = firstArgument(2, 2);
         Expression key = expressions.bind(call.arguments().get(1));
@@ -85,34 +109,39 @@ final class OrderedAggregateBinder {
                 picked -> TypedExpressions.call(SortKeyEncoding.VALUE, List.of(picked, Literal.nullOf(value.type()))));
     }
 
-    private Bound stringAgg() {
-        Expression value = firstArgument(1, 2);
-        if (call.distinct()
-                && !call.order().stream()
-                        .allMatch(item -> expressions.bind(item.expression()).equals(value))) {
-            throw BindErrors.invalid(
-                    "With DISTINCT, " + name + " can be ordered only by its own value", call.position());
-        }
-        Literal separator =
-                call.arguments().size() == 1 ? new Literal(Type.VARCHAR, ",") : parameter(Type.VARCHAR, "separator");
+    private Expression requireOrderedByItself(Expression value) {
+if (distinct && !order.stream().allMatch(key -> key.value().equals(value))) {
+throw BindErrors.invalid("With DISTINCT, " + name + " can be ordered only by its own value", call.position());
+}
+return value;
+}
+
+private Bound stringAgg() {
+Expression value = requireOrderedByItself(firstArgument(1, 2));
+Literal separator =
+                call.arguments().size() == 1 ? new Literal(Type.VARCHAR, ",") : parameter(1, Type.VARCHAR, "separator");
         return new Bound(new Aggregate(
                 AggregateFunction.STRING_AGG,
-                List.of(orderedEntry(TypedExpressions.cast(value, Type.VARCHAR, false)), separator),
-                call.distinct(),
+                List.of(orderedEntry(TypedExpressions.cast(value, Type.VARCHAR, false), order), separator), distinct,
                 filter));
     }
 
     private Bound quantile() {
         boolean isMedian = name.equals("median");
-        Expression given = isMedian ? firstArgument(1, 1) : firstArgument(2, 2);
-        Literal fraction = isMedian ? new Literal(Type.DOUBLE, 0.5) : parameter(Type.DOUBLE, "fraction");
-        if (!(fraction.value() instanceof Double share && share >= 0 && share <= 1)
-                || !call.order().isEmpty()) {
-            throw BindErrors.invalid(
-                    name + " takes " + (call.order().isEmpty() ? "a fraction from 0 to 1" : "no ORDER BY"),
-                    call.position());
-        }
-        boolean discrete = name.equals("quantile_disc")
+boolean isWithinGroup = name.startsWith("percentile");
+if (isWithinGroup ? order.size() != 1 || call.arguments().size() != 1 : !order.isEmpty()) {
+throw BindErrors.invalid(name + (isWithinGroup ? " takes (fraction) WITHIN GROUP (ORDER BY value)" : " takes no ORDER BY"), call.position());
+}
+Expression given = isWithinGroup ? order.get(0).value() : isMedian ? firstArgument(1, 1) : firstArgument(2, 2);
+Literal fraction = isMedian ? new Literal(Type.DOUBLE, 0.5) : parameter(isWithinGroup ? 0 : 1, Type.DOUBLE, "fraction");
+if (!(fraction.value() instanceof Double share && share >= 0 && share <= 1)) {
+throw BindErrors.invalid(name + " takes a fraction from 0 to 1", call.position());
+}
+if (isWithinGroup && order.get(0).descending()) {
+// A negative fraction counts from the greatest value.
+fraction = new Literal(Type.DOUBLE, share == 0 ? 1.0 : -share);
+}
+boolean discrete = name.endsWith("_disc")
                 || (isMedian
                         && (given.type().storage() == Storage.BYTES
                                 || given.type().equals(Type.BOOLEAN)));
@@ -120,8 +149,7 @@ final class OrderedAggregateBinder {
         boolean isWord = value.type().storage() == Storage.LONG || value.type().storage() == Storage.DOUBLE;
         return new Bound(new Aggregate(
                 discrete ? AggregateFunction.QUANTILE_DISC : AggregateFunction.QUANTILE_CONT,
-                List.of(isWord ? value : ascendingEntry(value, value), fraction, Literal.nullOf(value.type())),
-                call.distinct(),
+                List.of(isWord ? value : ascendingEntry(value, value), fraction, Literal.nullOf(value.type())), distinct,
                 filter));
     }
 
@@ -131,7 +159,7 @@ final class OrderedAggregateBinder {
             case DECIMAL, FLOAT, TIME, TIME_NS, TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> type;
             case DATE -> Type.TIMESTAMP;
             case INTERVAL -> throw TenonException.unsupported(name + " of intervals");
-            case VARCHAR, BLOB, UUID, BOOLEAN ->
+            case VARCHAR, BLOB, UUID, BOOLEAN, JSON, LIST, STRUCT, MAP ->
                 throw new TenonException(ErrorCode.TYPE_MISMATCH, name + " takes a number or a time, not " + type);
             default -> Type.DOUBLE;
         };
@@ -146,8 +174,8 @@ final class OrderedAggregateBinder {
         return expressions.bind(call.arguments().get(0));
     }
 
-    private Literal parameter(Type type, String meaning) {
-        SqlExpression argument = call.arguments().get(1);
+    private Literal parameter(int index, Type type, String meaning) {
+ SqlExpression argument = call.arguments().get(index);
         Expression value = expressions.bind(argument);
         if (Expressions.columnsOf(value).isEmpty()) {
             Literal constant = ConstantFolder.evaluate(
@@ -161,18 +189,13 @@ final class OrderedAggregateBinder {
                 "The " + meaning + " of " + name + " must be a constant that is not NULL", argument.position());
     }
 
-    private Expression orderedEntry(Expression value) {
-        StringBuilder directions = new StringBuilder();
-        call.order()
-                .forEach(item -> directions.append(SortKeyEncoding.direction(item.descending(), item.nullsFirst())));
-        return entry(
-                value,
-                directions.toString(),
-                expressions.bindAll(
-                        call.order().stream().map(SortItem::expression).toList()));
-    }
+    private static Expression orderedEntry(Expression value, List<WindowPlanner.OrderKey> order) {
+StringBuilder directions = new StringBuilder();
+order.forEach(key -> directions.append(SortKeyEncoding.direction(key.descending(), key.nullsFirst())));
+return entry(value, directions.toString(), Lists.map(order, WindowPlanner.OrderKey::value));
+}
 
-    private static Expression ascendingEntry(Expression value, Expression key) {
+private static Expression ascendingEntry(Expression value, Expression key) {
         return entry(value, String.valueOf(SortKeyEncoding.direction(false, false)), List.of(key));
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.bind.expression;
 
+import dev.tenon.bind.planner.UnnestPlanner;
 import dev.tenon.bind.planner.AggregationPlanner;
 import dev.tenon.bind.planner.SubqueryPlanner;
 import dev.tenon.bind.planner.WindowPlanner;
@@ -21,7 +22,7 @@ import java.util.Set;
 /**
  * The binding state shared by the expressions of one SELECT, one ON clause or one VALUES.
  *
- * <p>A bound expression contains no aggregate, window function or subquery. Each is replaced by a placeholder column,
+ * <p>A bound expression contains no aggregate, window function, UNNEST or subquery. Each is replaced by a placeholder column,
  * and recorded in one of this block's planners. The plan nodes that define those columns are built once all expressions
  * are bound.
  */
@@ -33,6 +34,7 @@ public final class QueryBlock {
     private final AggregationPlanner aggregation;
     private final WindowPlanner windows;
     private final WindowBinder windowBinder;
+private final UnnestPlanner unnests;
     private final IdentityHashMap<SqlExpression, Expression> volatileValues = new IdentityHashMap<>();
 
     public QueryBlock(OuterScope outerScope, Scope scope) {
@@ -42,6 +44,7 @@ public final class QueryBlock {
         this.aggregation = new AggregationPlanner(outerScope.columns(), subqueries::withoutCallIds);
         this.windows = new WindowPlanner(outerScope.columns());
         this.windowBinder = new WindowBinder(windows);
+this.unnests = new UnnestPlanner(outerScope.columns());
     }
 
     public OuterScope outerScope() {
@@ -68,7 +71,9 @@ public final class QueryBlock {
         return windows;
     }
 
-    public WindowBinder windowBinder() {
+    public UnnestPlanner unnests() { return unnests; }
+
+public WindowBinder windowBinder() {
         return windowBinder;
     }
 
@@ -81,14 +86,14 @@ public final class QueryBlock {
 
     /** A resolver for a clause that sees all select-list aliases. */
     public NameResolver resolver(Clause clause) {
-        return new NameResolver(this, clause, selectList.size(), false, new HashMap<>());
+        return new NameResolver(this, clause, selectList.size(), false, new HashMap<>(), Locals.NONE);
     }
 
     public boolean owns(Column column) {
         return scope.columns().contains(column)
                 || subqueries.contains(column)
                 || aggregation.isAggregate(column)
-                || windows.contains(column);
+                || windows.contains(column) || unnests.contains(column);
     }
 
     /** The columns that an expression reads, directly or through subqueries and window functions. */
@@ -110,7 +115,8 @@ public final class QueryBlock {
             if (aggregation.isAggregate(column) && !clause.followsGrouping()) {
                 throw notAllowed("An aggregate", clause, position);
             }
-            if (windows.contains(column) && !clause.allowsWindows()) {
+            if (unnests.contains(column) && !clause.allowsUnnest()) { throw notAllowed("UNNEST", clause, position); }
+if (windows.contains(column) && !clause.allowsWindows()) {
                 throw notAllowed("A window function", clause, position);
             }
         }
@@ -126,7 +132,7 @@ public final class QueryBlock {
             return Optional.empty();
         }
         if (expression instanceof Column column
-                && (scope.columns().contains(column) || subqueries.isAttached(column))) {
+                && (scope.columns().contains(column) || subqueries.isAttached(column) || unnests.isAttached(column))) {
             return Optional.of(column);
         }
         for (Expression part : expression instanceof Column column ? inputsOf(column) : expression.children()) {
@@ -139,6 +145,7 @@ public final class QueryBlock {
     }
 
     private List<Expression> inputsOf(Column column) {
-        return windows.contains(column) ? windows.inputsOf(column) : subqueries.inputsOf(column);
+        if (unnests.contains(column)) { return List.of(unnests.listOf(column)); }
+return windows.contains(column) ? windows.inputsOf(column) : subqueries.inputsOf(column);
     }
 }

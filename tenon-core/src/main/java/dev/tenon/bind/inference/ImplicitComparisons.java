@@ -1,5 +1,6 @@
 package dev.tenon.bind.inference;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
@@ -119,7 +120,12 @@ record ImplicitComparisons(List<? extends Expression> equalityKeys, List<? exten
         }
 
         @Override
-        public ImplicitComparisons visitExpand(LogicalExpand expand) {
+        public ImplicitComparisons visitUnnest(LogicalUnnest unnest) {
+return NONE;
+}
+
+@Override
+public ImplicitComparisons visitExpand(LogicalExpand expand) {
             return NONE;
         }
 

@@ -1,5 +1,6 @@
 package dev.tenon.bind.inference;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
@@ -82,7 +83,12 @@ final class LineageEdges implements LogicalPlan.Visitor<Stream<LineageEdges.Edge
     }
 
     @Override
-    public Stream<Edge> visitExpand(LogicalExpand expand) {
+    public Stream<Edge> visitUnnest(LogicalUnnest unnest) {
+return byPosition(unnest.elements(), unnest.lists(), Kind.PLAIN);
+}
+
+@Override
+public Stream<Edge> visitExpand(LogicalExpand expand) {
         return expand.projections().stream().flatMap(row -> byPosition(expand.columns(), row, Kind.PLAIN));
     }
 

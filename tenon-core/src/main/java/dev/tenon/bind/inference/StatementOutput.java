@@ -127,7 +127,7 @@ record StatementOutput(LogicalPlan plan, Destination destination, boolean sortsB
         }
 
         @Override
-        public Optional<StatementOutput> visitCreateView(BoundStatement.CreateView create) {
+        public Optional<StatementOutput> visitDefine(BoundStatement.Define create) {
             return Optional.empty();
         }
 

@@ -1,5 +1,7 @@
 package dev.tenon.bind.planner;
 
+import dev.tenon.expression.IsNull;
+import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.Position;
@@ -64,14 +66,12 @@ public final class AsOfJoinPlanner {
         Comparison nearest = inequalities.get(0);
         JoinInequality bound =
                 new JoinInequality(left.guarded(nearest.left()), nearest.operator(), right.guarded(nearest.right()));
-        return new LogicalAsOfJoin(
-                kind,
-                left.projection.plan(),
-                right.projection.plan(),
-                new JoinSearch(List.copyOf(keys), List.of(bound), List.of()));
-    }
+        LogicalPlan join = new LogicalAsOfJoin(kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER, left.projection.plan(), right.projection.plan(), new JoinSearch(List.copyOf(keys), List.of(bound), List.of()));
+// A matched row's operand is never NULL.
+return kind == JoinKind.LEFT_ANTI ? new LogicalFilter(join, new IsNull(bound.build())) : join;
+}
 
-    private JoinKey key(Comparison equality) {
+private JoinKey key(Comparison equality) {
         JoinKey.NullRule nulls = switch (equality.operator()) {
             case EQUAL -> JoinKey.NullRule.NO_MATCH;
             case NOT_DISTINCT -> JoinKey.NullRule.MATCHES_NULL;

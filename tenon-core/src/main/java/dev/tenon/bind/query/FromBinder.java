@@ -1,5 +1,8 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.catalog.Macro;
+import dev.tenon.catalog.source.NumberedSource;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.Clause;
@@ -76,7 +79,7 @@ public final class FromBinder {
     private BoundTable register(BoundTable table, FromItem item, boolean hidden) {
         outerScope.analysis().sourceMap().note(item, table::rows);
         List<Scope.Entry> entries = table.scope().entries();
-        String name = item instanceof FromItem.Join || entries.isEmpty()
+        String name = item instanceof FromItem.Join || item instanceof FromItem.Sampled || entries.isEmpty()
                 ? null
                 : entries.get(0).table();
         if (name != null) {
@@ -93,7 +96,15 @@ public final class FromBinder {
                 .withDistinctNames()
                 .names();
         List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
-        return new BoundTable(table.plan(), Scope.of(null, aliased.alias().text(), names, columns));
+        String alias = aliased.alias().text();
+List<Scope.Entry> renamed = entries.subList(0, aliased.columns().size());
+List<Scope.Entry> implicit = new ArrayList<>(table.scope().entries().stream()
+.filter(entry -> entry.implicit() && !(aliased.item() instanceof FromItem.Join) && renamed.stream().noneMatch(entry::isWithin) && names.stream().noneMatch(entry.name()::equalsIgnoreCase))
+.map(entry -> new Scope.Entry(null, alias, entry.name(), entry.column(), false, true)).toList());
+if (aliased.item() instanceof FromItem.TableFunction call && call.name().matches("unnest") && renamed.isEmpty() && !aliased.alias().matches(names.get(0))) {
+implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), false, true));
+}
+return new BoundTable(table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));
     }
 
     private BoundTable named(FromItem.Named named, @Nullable String alias) {
@@ -172,7 +183,13 @@ public final class FromBinder {
             }
 
             @Override
-            public BoundTable visitAttachedTable(AttachedTable table) {
+            public BoundTable visitMacro(Macro macro) { throw BindErrors.invalid("A macro is called with its arguments in parentheses", named.position()); }
+
+@Override
+public BoundTable visitSequence(Sequence sequence) { throw BindErrors.invalid("\"" + name + "\" is a sequence, not a table; call nextval", named.position()); }
+
+@Override
+public BoundTable visitAttachedTable(AttachedTable table) {
                 TableSource source = BindErrors.at(named.position(), table.source());
                 recordViewDependency(name, source.fields());
                 return scan(source, name.schema(), name.name(), alias);
@@ -197,7 +214,7 @@ public final class FromBinder {
             return rows;
         }
         int visible = outerScope.viewStack().get(0).visibleColumns(table);
-        return new BoundTable(rows.plan(), new Scope(rows.scope().entries().subList(0, visible)));
+        return new BoundTable(rows.plan(), new Scope(Lists.concat(rows.scope().entries().subList(0, visible), Lists.filter(rows.scope().entries(), Scope.Entry::implicit))));
     }
 
     /** Scans the target of an UPDATE or DELETE. The scope includes the row address as a hidden column. */
@@ -212,14 +229,14 @@ public final class FromBinder {
                 new ArrayList<>(rows.scope().entries().subList(0, table.fields().size()));
         entries.add(new Scope.Entry(
                 null, null, Table.ADDRESS.name(), rows.plan().columns().get(entries.size()), true));
+entries.addAll(Lists.filter(rows.scope().entries(), Scope.Entry::implicit));
         return new BoundTable(rows.plan(), new Scope(entries));
     }
 
     private TableSource sourceOf(Table table, TableSource source, FromItem.Named named) {
         outerScope.analysis().tablesRead().add(table);
-        if (named.partitions().isEmpty()) {
-            return source;
-        }
+        boolean isNumbered = named.hasRowId() && table.fields().stream().noneMatch(field -> field.name().equalsIgnoreCase(NumberedSource.ROW_ID.name()));
+if (named.partitions().isEmpty()) { return isNumbered ? new NumberedSource(source, NumberedSource.ROW_ID) : source; }
         Set<Integer> ids = TableElementResolver.partitionIds(table, named.partitions());
         PartitionedSource whole = (PartitionedSource) source;
         return whole.only(whole.tablets().keepingPartitions(ids::contains));
@@ -264,7 +281,12 @@ public final class FromBinder {
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
         outerScope.analysis().warnings().addAll(source.detection().warnings());
         BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, outerScope.columns());
-        return BoundTable.of(rows.withDistinctNames(), schema, table);
+        List<Scope.Entry> entries = new ArrayList<>(BoundTable.of(rows.withDistinctNames(), schema, table).scope().entries());
+List<Field> fields = source.fields();
+for (int field = 0; field < entries.size(); field++) {
+if (fields.get(field).isSubfield() || (source instanceof NumberedSource && field == entries.size() - 1)) { entries.set(field, entries.get(field).asImplicit()); }
+}
+return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
     }
 
     /** Binds an item without applying its alias, which only labels the scan in plans. */
@@ -299,11 +321,23 @@ public final class FromBinder {
 
         @Override
         public BoundTable visitTableFunction(FromItem.TableFunction function) {
-            TableSource source = new TableFunctionBinder(outerScope()).bind(function);
-            return scan(source, null, function.name().lowerCase(), alias);
-        }
+            String name = function.name().lowerCase();
+return new TableFunctionBinder(outerScope.withInnermost(leftScopes), function, source -> scan(source, null, name, alias)).bind();
+}
 
-        @Override
+@Override
+public BoundTable visitSampled(FromItem.Sampled sampled) { return new SampleBinder(sampled, outerScope.columns()).bind(bind(sampled.item())); }
+
+@Override
+public BoundTable visitPivot(FromItem.Pivot pivot) { return new PivotBinder(outerScope(), bind(pivot.item())).bind(pivot); }
+
+@Override
+public BoundTable visitUnpivot(FromItem.Unpivot unpivot) { return new UnpivotBinder(outerScope(), bind(unpivot.item())).bind(unpivot); }
+
+@Override
+public BoundTable visitSummary(FromItem.Summary summary) { return new SummaryBinder(outerScope(), bind(summary.item())).bind(); }
+
+@Override
         public BoundTable visitDerived(FromItem.Derived derived) {
             OuterScope visible = derived.lateral() ? outerScope.withInnermost(leftScopes) : outerScope();
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);

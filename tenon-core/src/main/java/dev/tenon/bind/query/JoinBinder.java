@@ -88,10 +88,10 @@ final class JoinBinder {
 
     BoundTable bind() {
         JoinKind kind = switch (syntax.type()) {
-            case INNER, ASOF -> JoinKind.INNER;
-            case LEFT, ASOF_LEFT -> JoinKind.LEFT;
+            case INNER -> JoinKind.INNER;
+            case LEFT -> JoinKind.LEFT;
             case RIGHT -> JoinKind.RIGHT;
-            case FULL -> JoinKind.FULL;
+            case FULL, POSITIONAL -> JoinKind.FULL;
             case LEFT_SEMI -> JoinKind.LEFT_SEMI;
             case LEFT_ANTI -> JoinKind.LEFT_ANTI;
             case RIGHT_SEMI -> JoinKind.RIGHT_SEMI;
@@ -102,7 +102,26 @@ final class JoinBinder {
                     "The right side of a " + kind.name().replace('_', ' ') + " JOIN cannot read columns of its left",
                     syntax.position());
         }
-        FromItem.Condition condition = syntax.condition();
+        if (syntax.type() == FromItem.JoinType.POSITIONAL) {
+return new BoundTable(RowIdJoinPlanner.byPosition(left, right, factory), block.scope());
+} else if (isAsOf() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
+return asOfKeepingRight(kind);
+}
+return bind(kind);
+}
+
+/** Finds each left row's nearest row first, and then the right rows that are nobody's. */
+private BoundTable asOfKeepingRight(JoinKind kind) {
+BoundTable leftTable = new BoundTable(left, leftScope);
+BoundTable joined = RowIdJoinPlanner.keepingRight(kind, leftTable, new BoundTable(right, rightScope), factory,
+rows -> new JoinBinder(from, syntax, () -> leftTable, unused -> rows).bind(kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER).plan());
+if (!(syntax.condition() instanceof FromItem.Using using) || !kind.outputsLeft()) { return joined; }
+List<Scope.Entry> entries = joined.scope().entries();
+return new UsingColumns(using.columns(), leftScope, new Scope(entries.subList(leftScope.entries().size(), entries.size()))).merge(kind, joined.plan(), factory);
+}
+
+private BoundTable bind(JoinKind kind) {
+FromItem.Condition condition = syntax.condition();
         if (condition == null) {
             return joinUsing(kind, List.of());
         }
@@ -141,7 +160,7 @@ final class JoinBinder {
     }
 
     private boolean isAsOf() {
-        return syntax.type() == FromItem.JoinType.ASOF || syntax.type() == FromItem.JoinType.ASOF_LEFT;
+        return syntax.asOf();
     }
 
     private LogicalPlan join(JoinKind kind, Expression condition) {

@@ -1,5 +1,10 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.expression.Comparison;
+import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalWindow;
+import dev.tenon.type.Type;
+import java.util.function.UnaryOperator;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.ExpressionBinder;
@@ -50,8 +55,8 @@ import org.jspecify.annotations.Nullable;
  * Binds one SELECT with its ORDER BY. The plan has these nodes, from the bottom up, where the query needs them:
  *
  * <pre>
- * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Filter (QUALIFY), Distribute,
- * Project, Aggregate (DISTINCT), Sort, Project
+ * FROM, Filter (WHERE), Aggregate, Filter (HAVING), Window, Filter (QUALIFY), Unnest, Distribute,
+ * Project, Aggregate (DISTINCT) or Window (DISTINCT ON), Sort, Project
  * </pre>
  *
  * Each subquery is joined in just below the first node that reads it.
@@ -78,7 +83,7 @@ final class SelectBinder {
         this.factory = outerScope.columns();
     }
 
-    BoundQuery bind(List<SortItem> order) {
+    BoundQuery bind(List<SortItem> written) {
         block.windowBinder().define(select.windows());
         if (!groupingElements().stream().allMatch(GroupingElement.Keys.class::isInstance)) {
             block.aggregation().expectSets();
@@ -95,7 +100,9 @@ final class SelectBinder {
         List<Expression> distributeValues = select.distributeBy().stream()
                 .map(expression -> sortValue(expression, headings))
                 .toList();
-        List<Expression> sortValues = order.stream()
+        List<Expression> distinctValues = Lists.map(select.distinctOn(), expression -> sortValue(expression, headings));
+List<SortItem> order = withAllExpanded(written);
+List<Expression> sortValues = order.stream()
                 .map(item -> sortValue(item.expression(), headings))
                 .toList();
 
@@ -103,15 +110,22 @@ final class SelectBinder {
         SubqueryPlanner subqueries = block.subqueries();
         LogicalPlan plan = subqueries.filter(input, filter);
         if (isGrouped()) {
-            plan = aggregation.plan(subqueries.attach(plan, aggregation.inputs()));
+            plan = block.unnests().attach(plan, aggregation.inputs(), block::transitiveColumns, UnaryOperator.identity(), subqueries);
+plan = aggregation.plan(subqueries.attach(plan, aggregation.inputs()));
             outputs.forEach(this::requireGrouped);
             subqueries.rewrite(aggregation::rewrite);
         }
         plan = subqueries.filter(plan, aggregation.rewrite(having));
         plan = block.windows().plan(plan, columnsRead(), aggregation::rewrite, subqueries);
         plan = subqueries.filter(plan, aggregation.rewrite(qualify));
-        return new BoundQuery(finish(distributed(plan, distributeValues), headings, order, sortValues), headings);
-    }
+        plan = block.unnests().attach(plan, Lists.map(outputs, Output::value), block::transitiveColumns, aggregation::rewrite, subqueries);
+return new BoundQuery(finish(distributed(plan, distributeValues), headings, order, sortValues, distinctValues), headings);
+}
+
+private List<SortItem> withAllExpanded(List<SortItem> order) {
+if (order.size() != 1 || !(order.get(0).expression() instanceof SqlExpression.AllColumns all)) { return order; }
+return IntStream.rangeClosed(1, list.size()).mapToObj(number -> new SortItem(new SqlExpression.NumberLiteral(Integer.toString(number), all.position()), order.get(0).descending(), order.get(0).nullsFirst())).toList();
+}
 
     private LogicalPlan distributed(LogicalPlan rows, List<Expression> by) {
         if (by.isEmpty()) {
@@ -161,7 +175,7 @@ final class SelectBinder {
     /** Whether GROUP BY ALL groups by this item: it reads an input column, and has no aggregate or window function. */
     private boolean isPlainItem(Expression value) {
         Set<Column> read = block.transitiveColumns(value);
-        return read.stream().anyMatch(block.scope().columns()::contains)
+        return read.stream().anyMatch(column -> block.scope().columns().contains(column) || block.unnests().contains(column))
                 && read.stream()
                         .noneMatch(column -> block.aggregation().isAggregate(column)
                                 || block.windows().contains(column));
@@ -285,8 +299,8 @@ final class SelectBinder {
      * projection drops.
      */
     private LogicalPlan finish(
-            LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues) {
-        List<Expression> values = Lists.concat(list.values(), sortValues).stream()
+            LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues, List<Expression> distinctValues) {
+        List<Expression> values = Lists.concat(list.values(), Lists.concat(sortValues, distinctValues)).stream()
                 .map(block.aggregation()::rewriteItem)
                 .toList();
         Projection projection = new Projection(block.subqueries().attach(rows, values), factory);
@@ -304,8 +318,11 @@ final class SelectBinder {
             Column column = projection.columnOf(values.get(headings.size() + i));
             keys.putIfAbsent(column, new SortKey(column, item.descending(), item.nullsFirst()));
         }
-        LogicalPlan plan = projection.plan();
-        if (select.distinct()) {
+        List<Column> distinctOn = values.stream().skip(headings.size() + (long) order.size()).map(projection::columnOf).distinct().toList();
+LogicalPlan plan = projection.plan();
+if (!distinctOn.isEmpty()) {
+plan = firstOfEach(plan, distinctOn, Lists.filter(List.copyOf(keys.values()), key -> !distinctOn.contains(key.column())));
+} else if (select.distinct()) {
             plan = new LogicalAggregate(plan, plan.columns(), List.of());
         }
         if (!keys.isEmpty()) {
@@ -316,7 +333,12 @@ final class SelectBinder {
         return visible.plan();
     }
 
-    /** Whether the select items determine this value, so that it can be a sort key under DISTINCT. */
+    private LogicalPlan firstOfEach(LogicalPlan rows, List<Column> partition, List<SortKey> order) {
+Column number = factory.create("row_number", Type.BIGINT);
+return new LogicalFilter(LogicalWindow.numbering(rows, partition, order, number), new Comparison(Comparison.Operator.EQUAL, number, new Literal(Type.BIGINT, 1L)));
+}
+
+/** Whether the select items determine this value, so that it can be a sort key under DISTINCT. */
     private boolean isDeterminedByItems(Expression value) {
         if (list.values().contains(value)) {
             return true;

@@ -1,5 +1,24 @@
 package dev.tenon.bind.query;
 
+import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.bind.scope.BoundTable;
+import dev.tenon.function.datetime.Calendar;
+import dev.tenon.expression.Column;
+import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.ConstantFolder;
+import dev.tenon.expression.Expression;
+import dev.tenon.bind.expression.ExpressionBinder;
+import dev.tenon.expression.Expressions;
+import java.util.function.Function;
+import dev.tenon.function.datetime.Infinities;
+import dev.tenon.type.Interval;
+import dev.tenon.plan.logical.LogicalUnnest;
+import dev.tenon.bind.expression.MacroBinder;
+import dev.tenon.bind.expression.QueryBlock;
+import dev.tenon.bind.scope.Scope;
+import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.expression.TypedExpressions;
+import dev.tenon.type.Values;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
@@ -24,63 +43,100 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Binds a table function: {@code range}, {@code generate_series} or a file reader. Its arguments must be constants. */
+/** Binds a table function: {@code unnest}, a series, a file reader or a macro. Those of files take only constants. */
 final class TableFunctionBinder {
-    private static final String RANGE = "range";
+    private static final String UNNEST = "unnest";
+private static final String RANGE = "range";
     /** As {@code range}, with the stop included. */
     private static final String SERIES = "generate_series";
 
     private static final Set<String> TYPE_OPTIONS = Set.of("columns", "types");
 
     private final OuterScope outerScope;
+private final FromItem.TableFunction call;
+private final Function<TableSource, BoundTable> scanner;
+private final String name;
 
-    TableFunctionBinder(OuterScope outerScope) {
-        this.outerScope = outerScope;
-    }
+/** {@code outerScope} sees the items to the left of the call. */
+TableFunctionBinder(OuterScope outerScope, FromItem.TableFunction call, Function<TableSource, BoundTable> scanner) {
+this.outerScope = outerScope;
+this.call = call;
+this.scanner = scanner;
+this.name = call.name().lowerCase();
+}
 
-    TableSource bind(FromItem.TableFunction call) {
-        String name = call.name().lowerCase();
-        List<String> known = Lists.concat(List.of(RANGE, SERIES), FileTables.functionNames());
-        if (name.equals("unnest")) {
-            throw BindErrors.unsupported("UNNEST", call.position());
-        }
-        if (!known.contains(name)) {
-            throw new TenonException(
-                    ErrorCode.UNKNOWN_FUNCTION,
-                    "There is no table function \"" + call.name().text() + "\"" + NearNames.suggestion(name, known),
-                    call.position());
-        }
-        return BindErrors.at(
-                call.position(),
-                () -> name.equals(RANGE) || name.equals(SERIES)
-                        ? range(name, call.arguments())
-                        : files(name, call.arguments()));
-    }
+BoundTable bind() {
+List<String> known = Lists.concat(List.of(RANGE, SERIES, UNNEST), FileTables.functionNames());
+if (call.parts().size() > 1 || !known.contains(name)) {
+MacroBinder macro = MacroBinder.find(call.parts(), outerScope).orElseThrow(() -> new TenonException(ErrorCode.UNKNOWN_FUNCTION,
+"There is no table function \"" + Name.dotted(call.parts()) + "\"" + NearNames.suggestion(name, known), call.position()));
+return withoutOrdinality(BoundTable.of(macro.bind(call, outerScope).withDistinctNames(), null, name));
+}
+return BindErrors.at(call.position(), () -> switch (name) {
+case UNNEST -> unnest();
+case RANGE, SERIES -> series();
+default -> withoutOrdinality(scanner.apply(files(name, call.arguments())));
+});
+}
 
-    private TableSource range(String name, List<Argument> arguments) {
-        if (arguments.isEmpty()
-                || arguments.size() > 3
-                || arguments.stream().anyMatch(argument -> argument.name() != null)) {
-            throw new TenonException(
-                    ErrorCode.INVALID_ARGUMENT, name + " takes (stop), (start, stop) or (start, stop, step)");
-        }
-        List<Long> numbers = new ArrayList<>();
-        for (Argument argument : arguments) {
-            Literal value = ConstantBinder.evaluate(argument.value(), Type.BIGINT, Clause.TABLE_FUNCTION, outerScope);
-            if (!(value.value() instanceof Long number)) {
-                return RangeSource.of(name, 0, 0, 1);
-            }
-            numbers.add(number);
-        }
-        long start = numbers.size() == 1 ? 0 : numbers.get(0);
-        long stop = numbers.get(numbers.size() == 1 ? 0 : 1);
-        long step = numbers.size() == 3 ? numbers.get(2) : 1;
-        RangeSource range = RangeSource.of(name, start, stop, step);
-        boolean endsOnStop = name.equals(SERIES) && start + range.rowCount() * step == stop;
-        return endsOnStop ? new RangeSource(name, start, step, range.rowCount() + 1) : range;
-    }
+private BoundTable withoutOrdinality(BoundTable rows) {
+if (call.withOrdinality()) { throw BindErrors.unsupported("WITH ORDINALITY after " + name, call.position()); }
+return rows;
+}
 
-    private TableSource files(String name, List<Argument> arguments) {
+private BoundTable unnest() {
+QueryBlock block = new QueryBlock(outerScope, Scope.EMPTY);
+return elementsOf(Lists.map(positionalArguments("lists"), new ExpressionBinder(block.resolver(Clause.TABLE_FUNCTION))::list), block);
+}
+
+private BoundTable elementsOf(List<Expression> lists, QueryBlock block) {
+ColumnFactory factory = outerScope.columns();
+LogicalUnnest unnest = new LogicalUnnest(block.subqueries().attach(BoundTable.ONE_ROW.plan(), lists), lists,
+Lists.map(lists, list -> factory.create(name, list.type().element())), call.withOrdinality() ? factory.create("ordinality", Type.BIGINT) : null, false);
+List<Column> columns = unnest.definedColumns();
+List<String> names = new BoundQuery(unnest, Lists.map(columns, Column::name)).withDistinctNames().names();
+return new BoundTable(unnest, Scope.of(null, name, names, columns));
+}
+
+/** A constant series with an even step is scanned, in parallel and however long. Any other is made as a list first. */
+private BoundTable series() {
+QueryBlock block = new QueryBlock(outerScope, Scope.EMPTY);
+List<Expression> given = new ExpressionBinder(block.resolver(Clause.TABLE_FUNCTION)).bindAll(positionalArguments("(stop), (start, stop) or (start, stop, step)"));
+boolean isTemporal = given.stream().anyMatch(value -> value.type().isDateOrTimestamp() || value.type().equals(Type.INTERVAL));
+Expression list = TypedExpressions.call(name, isTemporal ? given : Lists.map(given, value -> TypedExpressions.cast(value, Type.BIGINT, false)));
+Type type = list.type().element();
+if (call.withOrdinality() || type.hasTimeZone() || !Expressions.columnsOf(list).isEmpty()) { return elementsOf(List.of(list), block); }
+List<Long> numbers = new ArrayList<>();
+for (Expression argument : list.children()) {
+Object value = ConstantFolder.evaluate(argument, outerScope.context().environment()).value();
+if (value == null) {
+return scanner.apply(RangeSource.of(name, type, 0, 0, 1));
+} else if (!(value instanceof Interval step)) {
+numbers.add(Values.toLong(type, value));
+} else if (step.months() == 0 && (step.days() == 0 || step.micros() == 0) && Math.abs((long) step.days()) <= Calendar.MAX_DAY) {
+numbers.add(step.days() * Interval.MICROS_PER_DAY + step.micros());
+} else {
+return elementsOf(List.of(list), block);
+}
+}
+if (isTemporal && numbers.subList(0, 2).stream().anyMatch(Infinities::isInfiniteTimestamp)) { throw Infinities.inSeries(); }
+long start = numbers.size() == 1 ? 0 : numbers.get(0);
+long stop = numbers.get(numbers.size() == 1 ? 0 : 1);
+long step = numbers.size() == 3 ? numbers.get(2) : 1;
+RangeSource range = RangeSource.of(name, type, start, stop, step);
+boolean endsOnStop = name.equals(SERIES) && start + range.rowCount() * step == stop;
+return scanner.apply(endsOnStop ? new RangeSource(name, type, start, step, range.rowCount() + 1) : range);
+}
+
+private List<SqlExpression> positionalArguments(String expected) {
+List<Argument> arguments = call.arguments();
+if (arguments.isEmpty() || (arguments.size() > 3 && !name.equals(UNNEST)) || arguments.stream().anyMatch(argument -> argument.name() != null)) {
+throw new TenonException(ErrorCode.INVALID_ARGUMENT, name + " takes " + expected);
+}
+return Lists.map(arguments, Argument::value);
+}
+
+private TableSource files(String name, List<Argument> arguments) {
         if (arguments.isEmpty() || arguments.get(0).name() != null) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, name + " takes a path or a list of paths first");
         }

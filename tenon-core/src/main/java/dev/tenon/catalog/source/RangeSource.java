@@ -1,5 +1,6 @@
 package dev.tenon.catalog.source;
 
+import dev.tenon.type.Values;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.error.ErrorCode;
@@ -16,14 +17,14 @@ import java.math.RoundingMode;
 import java.util.List;
 import java.util.stream.LongStream;
 
-/** The table function {@code range}: evenly spaced BIGINTs, from a start up to, and not including, a stop. */
-public record RangeSource(String name, long start, long step, long rowCount) implements TableSource {
+/** The table function {@code range}: evenly spaced BIGINTs or TIMESTAMPs, from a start up to, and not including, a stop. */
+public record RangeSource(String name, Type type, long start, long step, long rowCount) implements TableSource {
     private static final long ROWS_PER_SPLIT = 1 << 16;
     /** A huge range gets longer splits, not more of them. */
     private static final long MAX_SPLITS = 1 << 14;
 
     /** {@code name} is also the name of the one column. */
-    public static RangeSource of(String name, long start, long stop, long step) {
+    public static RangeSource of(String name, Type type, long start, long stop, long step) {
         if (step == 0) {
             throw new TenonException(ErrorCode.INVALID_ARGUMENT, "The step of " + name + " cannot be 0");
         }
@@ -33,19 +34,19 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
         if (rows.compareTo(BigDecimal.valueOf(Long.MAX_VALUE / 2)) > 0) {
             throw new TenonException(ErrorCode.LIMIT_EXCEEDED, name + " cannot give more than 2^62 rows");
         }
-        return new RangeSource(name, start, step, rows.longValueExact());
+        return new RangeSource(name, type, start, step, rows.longValueExact());
     }
 
     @Override
     public List<Field> fields() {
-        return List.of(new Field(name, Type.BIGINT, false));
+        return List.of(new Field(name, type, false));
     }
 
     @Override
     public List<Split> splits() {
         long length = Math.max(ROWS_PER_SPLIT, rowCount / MAX_SPLITS);
         return LongStream.iterate(0, row -> row < rowCount, row -> row + length)
-                .<Split>mapToObj(row -> new Run(start + row * step, step, Math.min(length, rowCount - row)))
+                .<Split>mapToObj(row -> new Run(type, start + row * step, step, Math.min(length, rowCount - row)))
                 .toList();
     }
 
@@ -58,7 +59,7 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
     @Override
     public TableSample sample() {
         long stride = Math.max(1, rowCount / ROWS_PER_SPLIT) | 1;
-        TableSample sample = new TableSample(new RangeSource(name, start, step * stride, rowCount / stride));
+        TableSample sample = new TableSample(new RangeSource(name, type, start, step * stride, rowCount / stride));
         sample.record(0, new ColumnStatistics((double) rowCount, 0, List.of(), true, true));
         return sample;
     }
@@ -68,16 +69,16 @@ public record RangeSource(String name, long start, long step, long rowCount) imp
         return !fields.isEmpty() || rowCount <= 1;
     }
 
-    private record Run(long first, long step, long rowCount) implements Split {
+    private record Run(Type type, long first, long step, long rowCount) implements Split {
         @Override
         public ValueRange range(int field) {
             long last = first + (rowCount - 1) * step;
-            return new ValueRange(Math.min(first, last), Math.max(first, last), false, true);
+            return new ValueRange(Values.fromLong(type, Math.min(first, last)), Values.fromLong(type, Math.max(first, last)), false, true);
         }
     }
 
     private static final class Reader implements TableReader {
-        private Run run = new Run(0, 1, 0);
+        private Run run = new Run(Type.BIGINT, 0, 1, 0);
         private long windowStart;
         private long windowEnd;
 

@@ -1,5 +1,6 @@
 package dev.tenon.catalog.source;
 
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -12,7 +13,10 @@ import org.jspecify.annotations.Nullable;
  * should therefore do no work for a column until it is asked for, and as little as it can for rows left out.
  */
 public interface TableReader extends AutoCloseable {
-    /** Starts one of the source's splits. The previous one need not have been finished. */
+    /** Tells, before the first split, that only these parts of a nested column are used. The reader may give NULL for the others. */
+default void prune(int column, Subfields used) {}
+
+/** Starts one of the source's splits. The previous one need not have been finished. */
     void open(Split split);
 
     /** Moves the window to the next rows, at most {@code maxRows}, and returns how many: 0 at the end of the split. */

@@ -1,5 +1,6 @@
 package dev.tenon.cluster.plan;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
@@ -195,7 +196,12 @@ public final class Distributor {
         }
 
         @Override
-        public OpenFragment visitExpand(PhysicalExpand expand) {
+        public OpenFragment visitUnnest(PhysicalUnnest unnest) {
+return distribute(unnest.input()).then(unnest);
+}
+
+@Override
+public OpenFragment visitExpand(PhysicalExpand expand) {
             return distribute(expand.input()).then(expand);
         }
 

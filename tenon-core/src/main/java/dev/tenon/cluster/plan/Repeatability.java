@@ -1,5 +1,6 @@
 package dev.tenon.cluster.plan;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.logical.LogicalLimit;
@@ -43,7 +44,7 @@ public final class Repeatability {
                 || node instanceof PhysicalExchange
                 || node instanceof PhysicalFilter
                 || node instanceof PhysicalProject
-                || node instanceof PhysicalExpand
+                || node instanceof PhysicalExpand || node instanceof PhysicalUnnest
                 || node instanceof PhysicalDistribute
                 || node instanceof PhysicalMultiwayJoin
                 || node instanceof PhysicalUnionAll

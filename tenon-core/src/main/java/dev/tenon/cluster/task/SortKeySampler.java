@@ -1,5 +1,6 @@
 package dev.tenon.cluster.task;
 
+import dev.tenon.vector.Vectors;
 import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.Lists;
@@ -71,7 +72,7 @@ public final class SortKeySampler {
     }
 
     private static Vector truncated(Vector column) {
-        if (!(column instanceof BytesVector || column instanceof DictionaryVector)) {
+        if (!Vectors.isVariableWidth(column)) {
             return column;
         }
         BytesVector strings = BytesVector.of(column, Scratch.HEAP);

@@ -1,5 +1,6 @@
 package dev.tenon.cluster.task;
 
+import dev.tenon.type.Subfields;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
@@ -45,7 +46,8 @@ record SplitRangeSource(TableSource table, @Override List<LeafInput.SplitRange> 
             this.delegate = delegate;
         }
 
-        @Override
+        @Override public void prune(int column, Subfields used) { delegate.prune(column, used); }
+@Override
         public void open(Split split) {
             LeafInput.SplitRange range = (LeafInput.SplitRange) split;
             delegate.open(range.split());

@@ -1,5 +1,9 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.Keys;
+import dev.tenon.function.scalar.SortKeyEncoding;
+import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
 import dev.tenon.function.AggregateFunction;
@@ -108,8 +112,8 @@ public final class AggregateLayout {
             case MOMENTS -> state(part(values.size() == 2 ? Kind.PAIR_MOMENTS : Kind.MOMENTS, values));
             case STDDEV_SAMP, STDDEV_POP, VAR_SAMP, VAR_POP, COVAR_SAMP, COVAR_POP, CORR ->
                 statistic(call.function(), values);
-            case MIN, BOOL_AND, ANY_VALUE -> state(part(Kind.LEAST, argument));
-            case MAX, BOOL_OR -> state(part(Kind.GREATEST, argument));
+            case MIN, BOOL_AND, ANY_VALUE -> extreme(Kind.LEAST, argument);
+            case MAX, BOOL_OR -> extreme(Kind.GREATEST, argument);
             case COLLECT -> state(part(Kind.COLLECTED, argument));
             case STRING_AGG, QUANTILE_CONT, QUANTILE_DISC ->
                 collected(new ValueListResults(call), part(Kind.COLLECTED, argument));
@@ -120,7 +124,16 @@ public final class AggregateLayout {
         return (states, scratch) -> states.column(part);
     }
 
-    private static Finisher collected(ValueListResults results, int part) {
+    /** Packed values are in SQL's order unless equal ones may differ. Those are compared by a sort key. */
+private Finisher extreme(Kind kind, Expression argument) {
+Type type = argument.type();
+if (!type.isNested() || Keys.equalValuesAreIdentical(type)) { return state(part(kind, argument)); }
+Literal ascending = new Literal(Type.VARCHAR, String.valueOf(SortKeyEncoding.direction(false, false)));
+int part = part(kind, TypedExpressions.call(SortKeyEncoding.ENTRY, List.of(argument, ascending, argument)));
+return (states, scratch) -> SortKeyEncoding.values(type, BytesVector.of(states.column(part), scratch), scratch);
+}
+
+private static Finisher collected(ValueListResults results, int part) {
         return (states, scratch) -> results.of(states.column(part), scratch);
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.vector.Vectors;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -66,7 +67,7 @@ public final class GroupNumbers {
     }
 
     private static Vector shortened(Vector key) {
-        if (!(key instanceof BytesVector || key instanceof DictionaryVector)) {
+        if (!Vectors.isVariableWidth(key)) {
             return key;
         }
         BytesVector strings = BytesVector.of(key, Scratch.HEAP);

@@ -1,5 +1,6 @@
 package dev.tenon.execute.aggregate;
 
+import dev.tenon.vector.Keys;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -33,7 +34,7 @@ final class KeyBundle {
     private final int[] places;
 
     private KeyBundle(List<Type> types, boolean bundles) {
-        IntPredicate isBundled = key -> bundles && types.get(key).storage() == Storage.BYTES;
+        IntPredicate isBundled = key -> bundles && types.get(key).storage() == Storage.BYTES && Keys.equalValuesAreIdentical(types.get(key));
         this.types = types;
         this.bundled = IntStream.range(0, types.size()).filter(isBundled).toArray();
         this.unbundled =

@@ -91,7 +91,7 @@ final class ValueListResults {
 
     /** Positions are computed in decimal arithmetic, so that quantile 0.1 of 11 values is exactly the second. */
     private Object quantile(Vector sorted) {
-        BigDecimal fraction = BigDecimal.valueOf((Double) parameter);
+        BigDecimal fraction = BigDecimal.valueOf((Double) parameter).abs();
         if (function == AggregateFunction.QUANTILE_DISC) {
             return valueAt(
                     sorted,
@@ -133,6 +133,6 @@ final class ValueListResults {
     }
 
     private Object valueAt(Vector sorted, int index) {
-        return requireNonNull(Vectors.get(type, sorted, index));
+        return requireNonNull(Vectors.get(type, sorted, (Double) parameter < 0 ? sorted.size() - 1 - index : index));
     }
 }

@@ -1,5 +1,9 @@
 package dev.tenon.execute.scan;
 
+import java.util.HashMap;
+import dev.tenon.memory.Reservation;
+import dev.tenon.type.Subfields;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.Tablet;
@@ -140,13 +144,19 @@ public final class TableScan implements Source {
                 runtimeFilters,
                 splits,
                 pruner,
-                (fields, memory) -> index == null
-                        ? source.newReader(fields, memory)
-                        : ((IndexedSource) source).newIndexReader(index, fields, memory),
-                context);
-    }
-
-    private TableSource narrowed(RemoteSource table) {
+                (fields, memory) -> newTableReader(index, fields, memory), context);
+}
+private TableReader newTableReader(@Nullable Index index, List<Integer> fields, Reservation memory) {
+TableReader reader = index == null ? source.newReader(fields, memory) : ((IndexedSource) source).newIndexReader(index, fields, memory);
+Map<Integer, Subfields> used = new HashMap<>();
+scan.fields().forEach((column, field) -> used.merge(field, scan.subfields().getOrDefault(column, Subfields.ALL), Subfields::union));
+for (int column = 0; column < fields.size() && !scan.subfields().isEmpty(); column++) {
+Subfields parts = used.getOrDefault(fields.get(column), Subfields.ALL);
+if (!parts.equals(Subfields.ALL)) { reader.prune(column, parts); }
+}
+return reader;
+}
+private TableSource narrowed(RemoteSource table) {
         List<Expression> conditions = new ArrayList<>(scan.filters());
         keysByColumn().forEach(keys -> conditions.addAll(keys.getValue().conditionsOn(keys.getKey())));
         Cancellation stop = new Cancellation();

@@ -14,7 +14,7 @@ import java.util.Set;
 
 /** Makes the column names of one file usable: none empty, and no two the same but for case. */
 public final class UniqueColumnNames {
-    /** The fields of nested objects are columns, named as in {@code user.id}, down to this depth. */
+    /** The fields of structs are also columns, named as in {@code user.id}, down to this depth. Deeper JSON stays text. */
     public static final int MAX_DEPTH = 64;
 
     private final Set<String> taken = new HashSet<>();

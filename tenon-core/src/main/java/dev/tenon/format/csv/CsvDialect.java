@@ -1,5 +1,6 @@
 package dev.tenon.format.csv;
 
+import dev.tenon.format.text.TextCompression;
 import java.io.Serializable;
 import java.util.Locale;
 
@@ -26,7 +27,7 @@ record CsvDialect(int delimiter, int quote, int escape, Padding padding) impleme
     }
 
     static int usualDelimiter(String path) {
-        return path.toLowerCase(Locale.ROOT).matches(".*\\.tsv(\\.gz)?") ? '\t' : ',';
+        return path.toLowerCase(Locale.ROOT).matches(".*\\.tsv" + TextCompression.EXTENSIONS) ? '\t' : ',';
     }
 
     /** Whether it has an escape character other than the quote. */

@@ -1,5 +1,6 @@
 package dev.tenon.format.csv;
 
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.csv.CsvDialect.Padding;
@@ -35,7 +36,7 @@ final class CsvSniffer {
 
     /** Hive and Hadoop number the files of a table, and write no header. */
     private static final Pattern HIVE_NAME =
-            Pattern.compile("(?s)(.*[/\\\\])?(\\d{6}_\\d+(_copy_\\d+)?|part-([mr]-)?\\d{5})(\\.gz)?");
+            Pattern.compile("(?s)(.*[/\\\\])?(\\d{6}_\\d+(_copy_\\d+)?|part-([mr]-)?\\d{5})" + TextCompression.EXTENSIONS);
 
     private final TextFile text;
     private final CsvOptions options;

@@ -1,5 +1,6 @@
 package dev.tenon.format.csv;
 
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
@@ -26,7 +27,7 @@ record CsvStyle(
         Set<Integer> forcedQuotes,
         boolean decimalComma,
         boolean forSpreadsheets,
-        boolean gzip) {
+        TextCompression compression) {
     private static final String FORCE_QUOTE = "force_quote";
 
     /** The date formats are accepted here, but applied by the query. */
@@ -44,7 +45,7 @@ record CsvStyle(
             "decimal_separator",
             "dateformat",
             "timestampformat",
-            "compression");
+            TextCompression.OPTION);
 
     static CsvStyle of(String path, Map<String, String> given, List<Field> fields, boolean forSpreadsheets) {
         FormatOptions options = new FormatOptions("COPY to CSV", given, OPTIONS);
@@ -72,10 +73,8 @@ record CsvStyle(
                 forcedQuotes(given.get(FORCE_QUOTE), fields),
                 options.choice("decimal_separator", ".", ",").equals(Optional.of(",")),
                 forSpreadsheets,
-                options.choice("compression", "gzip", "none")
-                        .map(name -> name.equals("gzip"))
-                        .orElse(path.toLowerCase(Locale.ROOT).endsWith(".gz")));
-        if (style.nullText().chars().anyMatch(style::isSpecial)) {
+                TextCompression.of(path, options));
+if (style.nullText().chars().anyMatch(style::isSpecial)) {
             throw FormatOptions.invalid("nullstr", style.nullText(), "free of delimiters, quotes and line breaks");
         }
         return style;

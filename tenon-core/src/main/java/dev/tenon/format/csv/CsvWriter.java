@@ -1,5 +1,6 @@
 package dev.tenon.format.csv;
 
+import dev.tenon.format.text.ChunkedOutput;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.format.WriteRequest;
 import dev.tenon.format.text.MissingValues;
@@ -77,7 +78,7 @@ final class CsvWriter implements TableWriter<ChunkedOutput> {
 
     @Override
     public ChunkedOutput encode(List<Batch> batches) {
-        ChunkedOutput text = new ChunkedOutput(memory, style.gzip());
+        ChunkedOutput text = new ChunkedOutput(memory, style.compression());
         Scratch scratch = new Scratch();
         BytesVector[] columns = new BytesVector[fields.size()];
         for (Batch batch : batches) {
@@ -113,7 +114,7 @@ final class CsvWriter implements TableWriter<ChunkedOutput> {
 
     /** Quotes distinguish a name such as 2024 from a value. */
     private ChunkedOutput header() {
-        ChunkedOutput header = new ChunkedOutput(memory, style.gzip());
+        ChunkedOutput header = new ChunkedOutput(memory, style.compression());
         byte[] mark = SpreadsheetText.BYTE_ORDER_MARK.getBytes(StandardCharsets.UTF_8);
         header.write(mark, 0, style.forSpreadsheets() ? mark.length : 0);
         for (int column = 0; style.header() && column < fields.size(); column++) {

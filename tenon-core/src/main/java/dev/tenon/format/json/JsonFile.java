@@ -25,13 +25,12 @@ final class JsonFile extends FileSource {
     /**
      * A column of the file.
      *
-     * @param keys the path of keys to its values; empty for the column of line numbers
-     * @param obstacle why it cannot be read, as in "a list"; null if it can
-     */
-    record KeyColumn(
-            Field field, List<String> keys, @Nullable String obstacle) implements Serializable {}
+     * @param keys the path of keys to its values, from the value that it is a member of; empty for the column of line numbers
+ * @param members the fields of a struct or the element of a list; none if the values are cast from their text
+ */
+record KeyColumn(Field field, List<String> keys, List<KeyColumn> members) implements Serializable {}
 
-    record Contents(
+record Contents(
             TextFile text,
             List<KeyColumn> columns,
             List<JsonSplit> splits,
@@ -70,7 +69,7 @@ final class JsonFile extends FileSource {
                                 List.of(
                                         column,
                                         new KeyColumn(
-                                                new Field(field + " as written", Type.VARCHAR), column.keys(), null)),
+                                                new Field(field + " as written", Type.VARCHAR), column.keys(), List.of())),
                                 contents.splits(),
                                 Detection.NONE,
                                 contents.environment()),

@@ -10,7 +10,10 @@ import java.util.Map;
  * @param keys by the path of keys to them, the values in order of first appearance, an object before its fields
  */
 record JsonProfile(Map<List<String>, ValueProfile> keys, List<JsonSplit> splits) {
-    private static final int KEY_BYTES = 400;
+    /** In a path, the elements of a list or the values of a map. No key can spell it, as half a surrogate pair is no text. */
+static final String ELEMENT = String.valueOf(Character.MIN_LOW_SURROGATE);
+
+private static final int KEY_BYTES = 400;
     private static final int SPLIT_BYTES = 56;
 
     long retainedBytes() {

@@ -40,7 +40,9 @@ final class ValueProfile {
         STRING,
         LIST,
         OBJECT,
-        MAP;
+        MAP,
+/** An object or array that is not looked into. */
+DOCUMENT;
 
         String withArticle() {
             return (this == OBJECT ? "an " : "a ") + name().toLowerCase(Locale.ROOT);
@@ -88,30 +90,24 @@ final class ValueProfile {
         return kinds.containsKey(kind);
     }
 
-    /** Whether all its values are objects, so that only their fields make columns. */
-    boolean isOnlyObjects() {
-        return kinds.keySet().equals(Set.of(Kind.OBJECT));
-    }
+    /** Whether it has values of these kinds, and of no other. */
+boolean hasOnly(Kind... wanted) { return kinds.keySet().equals(Set.of(wanted)); }
 
-    /** Why it cannot be read as a column, as in "a list". */
-    Optional<String> obstacle() {
-        return Stream.of(Kind.MAP, Kind.LIST, Kind.OBJECT)
-                .filter(this::has)
-                .findFirst()
-                .map(kind -> kind.withArticle()
-                        + (kind == Kind.MAP || kinds.size() == 1
-                                ? ""
-                                : " on line " + requireNonNull(kinds.get(kind)).line()));
-    }
+boolean hasNested() { return has(Kind.LIST) || has(Kind.OBJECT) || has(Kind.DOCUMENT); }
 
-    /** JSON marks its numbers as such, so their formatting matters only where a DOUBLE drops digits. */
+boolean isMixed() { return kinds.size() > 1; }
+
+boolean hasMissingValues() { return hasMissingValues; }
+
+/** JSON marks its numbers as such, so their formatting matters only where a DOUBLE drops digits. */
     Optional<NumberSpelling> roundedNumbers() {
         Set<Trait> traits = EnumSet.of(Trait.QUANTITY);
         traits.addAll(numbers.spelling(type()).traits());
         return traits.contains(Trait.ROUNDED) ? Optional.of(new NumberSpelling(0, 0, traits)) : Optional.empty();
     }
 
-    Type type() {
+    /** The type of values that are not nested. */
+Type type() {
         if (kinds.isEmpty() && !hasMissingValues) {
             return Type.NULL;
         }
@@ -129,7 +125,7 @@ final class ValueProfile {
 
     /** The warning for values of several kinds, which are all read as text. */
     Optional<String> warning(String name) {
-        if (kinds.size() < 2 || obstacle().isPresent()) {
+        if (kinds.size() < 2 || hasNested()) {
             return Optional.empty();
         }
         List<Map.Entry<Kind, Occurrence>> order = kinds.entrySet().stream()

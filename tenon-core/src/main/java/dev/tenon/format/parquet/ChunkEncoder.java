@@ -27,9 +27,10 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.jspecify.annotations.Nullable;
 
-/** Encodes one column chunk as version 1 data pages. Either all of its pages are dictionary-encoded, or none is. */
+/** Encodes one column chunk as version 1 data pages. Either all of its pages are dictionary-encoded, or none is. Each starts a row. */
 final class ChunkEncoder {
-    private final Field field;
+    private final Shredder.Leaf leaf;
+private final Field field;
     private final PageFormat format;
     private final ByteSink target;
     private final PlainEncoder encoder;
@@ -49,8 +50,9 @@ final class ChunkEncoder {
     /** The chunk's metadata and page directory. Their offsets are relative to the start of the target. */
     record Encoded(ColumnMetaData metadata, PageDirectory pages) {}
 
-    ChunkEncoder(Field field, PageFormat format, ByteSink target) {
-        this.field = field;
+    ChunkEncoder(Shredder.Leaf leaf, PageFormat format, ByteSink target) {
+this.leaf = leaf;
+this.field = leaf.field();
         this.format = format;
         this.target = target;
         this.encoder = new PlainEncoder(field);
@@ -69,7 +71,8 @@ final class ChunkEncoder {
     }
 
     /** Appends the chunk, which has at least one row, to the target. Called once. */
-    Encoded encode(Vector column) {
+    Encoded encode() {
+Vector column = leaf.values();
         Vector values = encoder.narrowed(withoutNulls(column));
         ChunkDictionary dictionary = encoder.physical() == PhysicalType.BOOLEAN
                 ? null
@@ -96,7 +99,7 @@ final class ChunkEncoder {
 
         metadata.setType(encoder.physical().toThrift())
                 .setEncodings(List.copyOf(encodings))
-                .setPath_in_schema(List.of(field.name()))
+                .setPath_in_schema(leaf.path())
                 .setCodec(codec)
                 .setNum_values(column.size())
                 .setTotal_compressed_size(target.size() - start)
@@ -131,16 +134,20 @@ final class ChunkEncoder {
     private void writeDataPages(Vector column, Vector values, @Nullable ChunkDictionary dictionary) {
         int firstValue = 0;
         int first = 0;
-        while (first < column.size()) {
+int row = 0;
+while (first < column.size()) {
             scratch.reset();
             offsets.add(target.size());
-            firstRows.add(first);
-            // A page starts at each multiple of maxRows, even if earlier pages were cut short by their size.
+            firstRows.add(row);
+// A page starts at each multiple of maxRows, even if earlier pages were cut short by their size.
             int end = (int) Math.min(column.size(), (first / format.maxRows() + 1L) * format.maxRows());
             if (dictionary == null && values instanceof BytesVector strings) {
                 end = endByBytes(column, first, end, strings, firstValue);
             }
-            int endValue = firstValue + writeLevels(column, first, end);
+            int[] repetitions = leaf.repetitions();
+while (repetitions != null && end < column.size() && repetitions[end] != 0) { end++; }
+row += repetitions == null ? end - first : (int) Arrays.stream(repetitions, first, end).filter(level -> level == 0).count();
+int endValue = firstValue + writeLevels(column, first, end);
             Encoding encoding = dictionary == null
                     ? writeValues(values, firstValue, endValue)
                     : writeIds(dictionary, firstValue, endValue);
@@ -152,8 +159,8 @@ final class ChunkEncoder {
             firstValue = endValue;
         }
         offsets.add(target.size());
-        firstRows.add(first);
-    }
+        firstRows.add(row);
+}
 
     private int endByBytes(Vector column, int first, int end, BytesVector strings, int firstValue) {
         long bytes = 0;
@@ -176,14 +183,21 @@ final class ChunkEncoder {
             levels[row] = nulls[first + row] ? 0 : 1;
             present -= 1 - levels[row];
         }
-        part.resize(0);
-        HybridEncoder.encode(levels, count, 1, part);
-        body.writeLittleEndian(part.size(), Integer.BYTES);
-        body.write(part);
-        return present;
-    }
+        int[] repetitions = leaf.repetitions();
+int[] definitions = leaf.definitions();
+if (repetitions != null) { writeLevels(Arrays.copyOfRange(repetitions, first, end), count, leaf.maxRepetition()); }
+writeLevels(definitions == null ? levels : Arrays.copyOfRange(definitions, first, end), count, leaf.maxDefinition());
+return present;
+}
 
-    private Encoding writeIds(ChunkDictionary dictionary, int from, int to) {
+private void writeLevels(int[] levels, int count, int maxLevel) {
+part.resize(0);
+HybridEncoder.encode(levels, count, PageLevels.width(maxLevel), part);
+body.writeLittleEndian(part.size(), Integer.BYTES);
+body.write(part);
+}
+
+private Encoding writeIds(ChunkDictionary dictionary, int from, int to) {
         int width = Integer.SIZE
                 - Integer.numberOfLeadingZeros(Math.max(1, dictionary.entries().size() - 1));
         int[] ids = scratch.ints(to - from);

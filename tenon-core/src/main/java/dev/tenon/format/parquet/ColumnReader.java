@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>A page that is too large to load is left to a {@link PageStreamer}.
  */
-final class ColumnReader implements AutoCloseable {
+final class ColumnReader implements FieldReader {
     private static final Vector BOOLEANS = new LongVector(2, new long[] {0, 1}, null);
 
     /** Tenon ends a page at 64 kB, so this many of them are about a batch. */
@@ -42,6 +42,9 @@ final class ColumnReader implements AutoCloseable {
     private final DictionaryPage dictionary;
     private final DefinitionLevels levels;
     private final PageStreamer streamer;
+
+/** All levels of the loaded page, for a leaf of a nested column. Its values then stand in the place of rows here. */
+private final @Nullable PageLevels allLevels;
 
     private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
     private PageHeaders headers;
@@ -56,7 +59,10 @@ final class ColumnReader implements AutoCloseable {
     /** The decoder of the loaded page; null when all of its rows are NULL. */
     private @Nullable PageValues values;
 
-    ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) {
+    ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) { this(column, fetcher, memory, null); }
+
+ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory, @Nullable PageLevels allLevels) {
+this.allLevels = allLevels;
         this.column = column;
         this.fetcher = fetcher;
         this.pageBuffer = new ReservedBuffer(memory);
@@ -67,7 +73,8 @@ final class ColumnReader implements AutoCloseable {
         this.headers = new PageHeaders(fetcher, chunk, 0);
     }
 
-    void open(ColumnChunkInfo next, long rowCount) {
+    @Override
+public void open(ColumnChunkInfo next, long rowCount) {
         chunk = next;
         streamer.open(next);
         headers = new PageHeaders(fetcher, next, rowCount);
@@ -75,11 +82,9 @@ final class ColumnReader implements AutoCloseable {
         pageEnd = 0;
     }
 
-    /**
-     * Where a window from {@code start} to at most {@code end} must end, for this column's values in it to be about a
-     * batch in size. The average over a chunk does not tell, as long strings may follow many short ones.
-     */
-    long windowEnd(long start, long end) {
+    /** The average over a chunk does not tell, as long strings may follow many short ones. */
+@Override
+public long windowEnd(long start, long end) {
         if (column.physical() != PhysicalType.BYTE_ARRAY) {
             return end;
         }
@@ -91,8 +96,8 @@ final class ColumnReader implements AutoCloseable {
         return chunk.plainBytes() <= Batch.TARGET_BYTES ? end : windowEndByHeaders(start, end);
     }
 
-    /** The rows {@code windowStart + rows[i]} of the chunk; there is at least one. */
-    Vector read(long windowStart, int[] rows, int count, Scratch scratch) {
+    @Override
+public Vector read(long windowStart, int[] rows, int count, Scratch scratch) {
         seek(windowStart + rows[0]);
         if (windowStart + rows[count - 1] < pageEnd) {
             return readInPage(windowStart, rows, count, scratch);
@@ -100,9 +105,8 @@ final class ColumnReader implements AutoCloseable {
         return readAcrossPages(windowStart, rows, count, scratch);
     }
 
-    /** As {@link TableReader#readIds}, for the rows of the chunk from {@code start} up to {@code end}. */
-    @Nullable
-    DictionaryIds readIds(long start, long end, Scratch scratch) {
+    @Override
+public @Nullable DictionaryIds readIds(long start, long end, Scratch scratch) {
         if (column.field().type().storage() == Storage.BYTES || column.physical() == PhysicalType.BOOLEAN) {
             return null;
         }
@@ -118,12 +122,13 @@ final class ColumnReader implements AutoCloseable {
                 pageHasNulls ? levels.readIds(coded, first, count, scratch) : coded.ids(first, count, scratch));
     }
 
-    long pagesRead() {
+    @Override
+public long pagesRead() {
         return pagesRead;
     }
 
-    /** Leaves the page buffers to other readers. No vector that was read may be in use. */
-    void recycle() {
+    @Override
+public void recycle() {
         pageBuffer.recycle();
         spareBuffer.recycle();
     }
@@ -137,7 +142,23 @@ final class ColumnReader implements AutoCloseable {
         streamer.close();
     }
 
-    private long windowEndByHeaders(long start, long end) {
+    boolean isOnLastPage() { return pageEnd >= chunk.values(); }
+
+/** For a leaf of a nested column: loads the page after the last one. */
+void loadNextPage() { seek(pageEnd); }
+
+/** For such a leaf in a chunk with a directory: loads a page by its number. */
+void loadPage(PageDirectory pages, int page) {
+PageFetcher.Loaded loaded = fetcher.loadKnown(chunk, pages.offsets()[page], pages.offsets()[page + 1], pages.checksums()[page + 1], pageBuffer);
+pageStart = 0;
+pageEnd = loaded.header().getData_page_header().getNum_values();
+load(loaded, null);
+}
+
+/** The values at these ascending positions of the loaded page. */
+Vector readInPage(int[] positions, int count, Scratch scratch) { return readInPage(pageStart, positions, count, scratch); }
+
+private long windowEndByHeaders(long start, long end) {
         PageHeaders.DataPage page = headers.moveTo(start);
         PageFetcher.Page entries = headers.dictionary();
 
@@ -254,23 +275,26 @@ final class ColumnReader implements AutoCloseable {
         pagesRead++;
         int rowCount = (int) (pageEnd - pageStart);
         Cursor bytes = page.bytes();
-        boolean nullable = column.field().nullable();
+        boolean nullable = column.field().nullable() || (allLevels != null && column.level() > 0);
         Encoding encoding;
-        Cursor encodedLevels;
+        Cursor encodedRepetitions;
+Cursor encodedLevels;
         if (page.header().getType() == PageType.DATA_PAGE) {
             DataPageHeader header = page.header().getData_page_header();
             MalformedException.check(
-                    !nullable || header.getDefinition_level_encoding() == Encoding.RLE,
+                    (!nullable || header.getDefinition_level_encoding() == Encoding.RLE) && (column.repetition() == 0 || header.getRepetition_level_encoding() == Encoding.RLE),
                     "its NULLs have an obsolete encoding, which is not supported");
             encoding = header.getEncoding();
-            encodedLevels = bytes.slice(nullable ? bytes.readInt() : 0);
+            encodedRepetitions = bytes.slice(column.repetition() > 0 ? bytes.readInt() : 0);
+encodedLevels = bytes.slice(nullable ? bytes.readInt() : 0);
         } else {
             DataPageHeaderV2 header = page.header().getData_page_header_v2();
             encoding = header.getEncoding();
-            bytes.take(header.getRepetition_levels_byte_length());
+            encodedRepetitions = bytes.slice(header.getRepetition_levels_byte_length());
             encodedLevels = bytes.slice(header.getDefinition_levels_byte_length());
         }
-        int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
+        if (allLevels != null) { allLevels.load(encodedRepetitions, encodedLevels.copy(), rowCount); }
+int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
         pageHasNulls = valueCount < rowCount;
         if (valueCount == 0) {
             values = null;

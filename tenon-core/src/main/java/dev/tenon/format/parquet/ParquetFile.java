@@ -1,9 +1,10 @@
 package dev.tenon.format.parquet;
 
+import dev.tenon.catalog.source.NumberedSource;
+import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
-import dev.tenon.format.AddressedFiles;
 import dev.tenon.format.FileSource;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.MemoryCache;
@@ -42,7 +43,7 @@ final class ParquetFile extends FileSource {
 
     @Override
     public Optional<TableSource> addressed() {
-        return Optional.of(new AddressedFiles(this));
+        return Optional.of(new NumberedSource(this, Table.ADDRESS));
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import org.apache.parquet.format.FieldRepetitionType;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.io.OutputFile;
 import dev.tenon.type.Field;
@@ -70,7 +71,7 @@ public final class ParquetOutput implements AutoCloseable {
         directories.add(group.chunks.stream().map(ChunkEncoder.Encoded::pages).toList());
         fences.add(group.fences.slice(0, group.fences.size() - 1, Scratch.HEAP).copy());
         retainedBytes += COPIES_OF_FENCES * fences.get(fences.size() - 1).retainedBytes()
-                + (long) CHUNK_METADATA_BYTES * fields.size();
+                + (long) CHUNK_METADATA_BYTES * group.chunks.size();
         lastKey = group.fences.slice(group.fences.size() - 1, 1, Scratch.HEAP);
         rowCount += group.rowCount;
         write(group.bytes.array(), group.bytes.size());
@@ -81,10 +82,10 @@ public final class ParquetOutput implements AutoCloseable {
         start();
         List<SchemaElement> schema =
                 new ArrayList<>(List.of(new SchemaElement("schema").setNum_children(fields.size())));
-        fields.forEach(field -> schema.add(PlainEncoder.schemaOf(field)));
+        fields.forEach(field -> schema.addAll(Shredder.schemaOf(field, FieldRepetitionType.OPTIONAL)));
         FileMetaData metadata = new FileMetaData(1, schema, rowCount, rowGroups)
                 .setCreated_by("Tenon")
-                .setColumn_orders(Collections.nCopies(fields.size(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                .setColumn_orders(Collections.nCopies((int) schema.stream().filter(SchemaElement::isSetType).count(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         ByteSink trailer = new ByteSink();
         if (!keyFields.isEmpty()) {
             writeFences(trailer, metadata);
@@ -119,7 +120,7 @@ public final class ParquetOutput implements AutoCloseable {
 
     private void writeDirectories(ByteSink trailer) {
         for (int group = 0; group < rowGroups.size(); group++) {
-            for (int column = 0; column < fields.size(); column++) {
+            for (int column = 0; column < directories.get(group).size(); column++) {
                 rowGroups
                         .get(group)
                         .getColumns()

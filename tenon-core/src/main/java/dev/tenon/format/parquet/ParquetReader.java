@@ -1,5 +1,9 @@
 package dev.tenon.format.parquet;
 
+import java.util.Arrays;
+import java.util.stream.IntStream;
+import dev.tenon.type.Subfields;
+import static java.util.Objects.requireNonNull;
 import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
@@ -24,7 +28,11 @@ public final class ParquetReader implements TableReader {
     private final List<ParquetColumn> columns;
     private final List<Integer> fields;
     private final PageFetcher fetcher;
-    private final List<ColumnReader> readers;
+    private final Reservation memory;
+private final Subfields[] used;
+
+/** Made at the first split, once it is known what is used. */
+private List<FieldReader> readers = List.of();
 
     private long rowCount;
     private long windowRows;
@@ -35,20 +43,30 @@ public final class ParquetReader implements TableReader {
         this.file = file;
         this.fields = fields;
         this.columns = fields.stream().map(allColumns::get).toList();
-        for (ParquetColumn column : columns) {
-            if (column.unsupportedKind() != null) {
-                throw UniqueColumnNames.unreadable(column.field().name(), file.path(), column.unsupportedKind());
-            }
-        }
-        this.fetcher = new PageFetcher(file, memory);
-        this.readers = columns.stream()
-                .map(column -> new ColumnReader(column, fetcher, memory))
-                .toList();
-    }
+        this.memory = memory;
+this.used = new Subfields[fields.size()];
+Arrays.fill(used, Subfields.ALL);
+columns.stream().filter(column -> column.members().isEmpty()).forEach(column -> requireReadable(column, Subfields.ALL));
+this.fetcher = new PageFetcher(file, memory);
+}
 
-    @Override
-    public void open(Split split) {
-        RowGroupSplit group = (RowGroupSplit) split;
+@Override
+public void prune(int column, Subfields parts) { used[column] = parts; }
+
+private void requireReadable(ParquetColumn column, Subfields parts) {
+if (NestedReader.needsUnreadable(column, parts)) { throw UniqueColumnNames.unreadable(column.field().name(), file.path(), requireNonNull(column.unsupportedKind())); }
+}
+
+private FieldReader newReader(int index) {
+ParquetColumn column = columns.get(index);
+requireReadable(column, used[index]);
+return column.members().isEmpty() ? new ColumnReader(column, fetcher, memory) : new NestedReader(column, used[index], fetcher, memory);
+}
+
+@Override
+public void open(Split split) {
+if (readers.isEmpty()) { readers = IntStream.range(0, columns.size()).mapToObj(this::newReader).toList(); }
+RowGroupSplit group = (RowGroupSplit) split;
         rowCount = group.rowCount();
         windowStart = 0;
         windowEnd = 0;
@@ -61,7 +79,7 @@ public final class ParquetReader implements TableReader {
             if (!Decompression.supports(chunk.codec())) {
                 throw TenonException.unsupported("The " + chunk.codec() + " compression of \"" + file.path() + "\"");
             }
-            readers.get(column).open(chunk, rowCount);
+            try { readers.get(column).open(chunk, rowCount); } catch (MalformedException e) { throw damaged(column, e); }
         }
     }
 
@@ -74,7 +92,7 @@ public final class ParquetReader implements TableReader {
                 windowEnd = readers.get(column).windowEnd(windowStart, windowEnd);
             } catch (MalformedException e) {
                 throw damaged(column, e);
-            }
+            } catch (TenonException e) { throw inColumn(column, e); }
         }
         return (int) (windowEnd - windowStart);
     }
@@ -120,16 +138,16 @@ public final class ParquetReader implements TableReader {
 
     /** The data pages that it has loaded. */
     public long pagesRead() {
-        return readers.stream().mapToLong(ColumnReader::pagesRead).sum();
+        return readers.stream().mapToLong(FieldReader::pagesRead).sum();
     }
 
     @Override
     public void close() {
         // The vectors of a window may outlive the reader, but not the move past the last window.
         if (windowStart == windowEnd) {
-            readers.forEach(ColumnReader::recycle);
+            readers.forEach(FieldReader::recycle);
         }
-        readers.forEach(ColumnReader::close);
+        readers.forEach(FieldReader::close);
         fetcher.close();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import org.apache.parquet.format.JsonType;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ByteSink;
@@ -106,7 +107,8 @@ final class PlainEncoder {
                 element.setType(PhysicalType.FIXED_LEN_BYTE_ARRAY.toThrift())
                         .setType_length(WIDE_BYTES)
                         .setLogicalType(LogicalType.UUID(new UUIDType()));
-            case DECFLOAT -> throw new IllegalArgumentException("No column is a " + type);
+            case JSON -> typed(element, PhysicalType.BYTE_ARRAY, ConvertedType.JSON, LogicalType.JSON(new JsonType()));
+case DECFLOAT, LIST, STRUCT, MAP -> throw new IllegalArgumentException("No leaf is a " + type);
             case INTERVAL ->
                 element.setType(PhysicalType.FIXED_LEN_BYTE_ARRAY.toThrift())
                         .setType_length(INTERVAL_BYTES)

@@ -1,5 +1,6 @@
 package dev.tenon.format.text;
 
+import java.util.Locale;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
@@ -21,14 +22,13 @@ import java.util.Arrays;
 import java.util.zip.GZIPInputStream;
 
 /** A file as a stream of UTF-8, whatever its compression and encoding. Offsets count the bytes of that stream. */
-public record TextFile(FileRef file, boolean gzip, String encoding) implements Serializable {
-    private static final int GZIP_BUFFER_BYTES = 64 * 1024;
+public record TextFile(FileRef file, TextCompression compression, String encoding) implements Serializable {
+    
     private static final int MAX_SHOWN_CHARACTERS = 60;
 
     public static TextFile of(FileRef file, String encoding) {
-        byte[] start = Arrays.copyOf(file.readPrefix(Short.BYTES), Long.BYTES);
-        return new TextFile(file, Bytes.getInt(start, 0) == GZIPInputStream.GZIP_MAGIC, encoding);
-    }
+        return new TextFile(file, TextCompression.of(file), encoding);
+}
 
     /** The name of the encoding that the options give, or of UTF-8. */
     public static String encoding(FormatOptions options) {
@@ -44,7 +44,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
 
     /** Whether reading can start at any offset, so that the file can have several splits. */
     public boolean isSeekable() {
-        return !gzip && isUtf8();
+        return compression == TextCompression.NONE && isUtf8();
     }
 
     public InputStream stream(InputFile input, long offset) throws IOException {
@@ -52,7 +52,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
             return input.stream(offset, file.size());
         }
         InputStream bytes = input.stream(0, file.size());
-        bytes = gzip ? new GZIPInputStream(bytes, GZIP_BUFFER_BYTES) : bytes;
+        bytes = compression.decompress(bytes);
         bytes = isUtf8()
                 ? bytes
                 : new Recoder(
@@ -69,7 +69,7 @@ public record TextFile(FileRef file, boolean gzip, String encoding) implements S
     public TenonException failure(IOException cause) {
         String reason = cause instanceof CharacterCodingException
                 ? "it is not " + encoding + " text; set encoding to the one it has"
-                : "its gzip data is damaged or cut short";
+                : "its " + compression.name().toLowerCase(Locale.ROOT) + " data is damaged or cut short";
         return new TenonException(ErrorCode.DAMAGED_FILE, "Cannot read \"" + file.path() + "\": " + reason, cause);
     }
 

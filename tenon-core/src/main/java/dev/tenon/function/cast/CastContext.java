@@ -42,7 +42,9 @@ final class CastContext {
         return to;
     }
 
-    Scratch scratch() {
+    boolean orNull() { return orNull; }
+
+Scratch scratch() {
         return scratch;
     }
 
@@ -88,7 +90,10 @@ final class CastContext {
             case TIME -> "; expected HH:MM[:SS]";
             case TIMESTAMP, TIMESTAMP_TZ -> "; expected a real date and time as YYYY-MM-DD [HH:MM[:SS] [zone]]";
             case INTERVAL -> "; expected amounts and units, such as '1 day 2 hours'";
-            case UUID -> "; expected 32 hexadecimal digits";
+            case LIST -> "; expected [a, b]";
+case STRUCT -> "; expected {name: value}, with the names of its fields";
+case MAP -> "; expected {key=value}";
+case UUID -> "; expected 32 hexadecimal digits";
             case BLOB -> "; write a backslash or a byte outside ASCII as \\xHH";
             default -> "";
         };

@@ -1,5 +1,7 @@
 package dev.tenon.function.cast;
 
+import dev.tenon.function.json.JsonWriter;
+import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.DATE;
 import static dev.tenon.type.Type.DECFLOAT;
@@ -35,14 +37,15 @@ public final class Casts {
     private Casts() {}
 
     public static boolean exists(Type from, Type to) {
-        if (from.equals(to) || from.equals(Type.NULL) || to.equals(VARCHAR)) {
-            return true;
+        if (from.equals(to) || from.equals(Type.NULL) || to.equals(VARCHAR) || to.equals(JSON)) {
+ return true;
         }
         if (from.equals(DECFLOAT) || to.equals(DECFLOAT)) {
-            return from.equals(VARCHAR) || isNumberOrBoolean(from) || to.isNumeric();
+            return from.equals(VARCHAR) || from.equals(JSON) || isNumberOrBoolean(from) || to.isNumeric();
         }
         return switch (from.kind()) {
-            case VARCHAR -> !to.equals(Type.NULL);
+            case VARCHAR, JSON -> !to.equals(Type.NULL);
+case LIST, STRUCT, MAP -> NestedCasts.allMembers(from, to, Casts::exists);
             case DATE -> to.isTimestamp();
             case TIME, TIME_NS -> to.isTime();
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> to.isDateOrTimestamp() || to.isTime();
@@ -56,7 +59,11 @@ public final class Casts {
         if (from.equals(to) || from.equals(Type.NULL)) {
             return false;
         }
-        if (from.isFloatingPoint()) {
+        if (from.isNested()) {
+return to.isNested() && (NestedCasts.changesKeys(from, to) || !NestedCasts.allMembers(from, to, (one, other) -> !canFail(one, other)));
+}
+if (from.equals(JSON)) { return !to.equals(VARCHAR); }
+if (from.isFloatingPoint()) {
             return to.isNumeric() && !to.equals(DOUBLE);
         }
         if (from.equals(DECFLOAT)) {
@@ -103,10 +110,15 @@ public final class Casts {
             return Vectors.repeat(to, null, input.size(), scratch);
         }
         if (to.equals(VARCHAR)) {
-            return from.equals(Type.UUID) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
+            return from.equals(Type.UUID) || from.equals(JSON) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
         }
         CastContext cast = new CastContext(input, from, to, orNull, scratch);
-        if (to.equals(DECFLOAT)) {
+        if (to.equals(JSON)) {
+return from.equals(VARCHAR) ? NestedParser.validate(cast) : new JsonWriter(environment.timeZone(), scratch).format(from, input);
+}
+if (from.isNested()) { return NestedCasts.convert(cast, environment); }
+if (from.equals(JSON) || to.isNested()) { return NestedParser.parse(cast, environment); }
+if (to.equals(DECFLOAT)) {
             return DecFloatCasts.widen(cast);
         }
         if (from.equals(DECFLOAT)) {
@@ -138,7 +150,7 @@ public final class Casts {
 
     public static void requireExists(Type from, Type to) {
         if (!exists(from, to)) {
-            throw new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + to);
+            throw new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + to + (from.isStruct() && to.isStruct() ? "; each field needs one to go to" : ""));
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tenon.function.cast;
 
+import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
 import static dev.tenon.type.Type.BOOLEAN;
@@ -120,7 +121,8 @@ public final class Coercions {
         return switch (parameter.kind()) {
             case BIGINT -> type.isInteger();
             case DOUBLE -> type.isNumeric();
-            case VARCHAR -> type.equals(Type.UUID);
+            case VARCHAR -> type.equals(Type.UUID) || type.equals(JSON);
+case LIST, STRUCT, MAP -> NestedCasts.allMembers(type, parameter, (one, other) -> isImplicit(Operand.of(one), other));
             case TIME, TIME_NS -> type.isTime();
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
                 type.isDateOrTimestamp() && (parameter.hasTimeZone() || !type.hasTimeZone());
@@ -145,10 +147,13 @@ public final class Coercions {
         if (left.isTime() && right.isTime()) {
             return Type.TIME_NS;
         }
-        if (left.equals(VARCHAR) || right.equals(VARCHAR)) {
+        Type merged = left.isNested() ? NestedCasts.merge(left, right, Coercions::commonSupertype) : null;
+if (merged != null) { return merged; }
+if (left.equals(VARCHAR) || right.equals(VARCHAR)) {
             return left.equals(BLOB) || right.equals(BLOB) ? BLOB : VARCHAR;
         }
-        if ((left.equals(BOOLEAN) && right.isNumeric()) || (right.equals(BOOLEAN) && left.isNumeric())) {
+        if (left.equals(JSON) || right.equals(JSON)) { return JSON; }
+if ((left.equals(BOOLEAN) && right.isNumeric()) || (right.equals(BOOLEAN) && left.isNumeric())) {
             return left.isNumeric() ? left : right;
         }
         throw new TenonException(

@@ -130,15 +130,10 @@ public final class Calendar {
         return Math.floorMod(micros, MICROS_PER_DAY);
     }
 
-    /**
-     * The timestamp at the start of a day. A day out of range, which files use for "infinity", is clamped and so keeps
-     * its order.
-     */
-    public static long midnight(long day) {
-        return Math.max(-MAX_DAY - 1, Math.min(MAX_DAY + 1, day)) * MICROS_PER_DAY;
-    }
+    /** The timestamp at the start of a day. A day out of range gives an infinity, and so keeps its order. */
+public static long midnight(long day) { return isInRange(day) ? day * MICROS_PER_DAY : Long.signum(day) * Infinities.TIMESTAMP; }
 
-    private static long thursdayOfWeek(long day) {
+private static long thursdayOfWeek(long day) {
         return day + 4 - isoWeekday(day);
     }
 }

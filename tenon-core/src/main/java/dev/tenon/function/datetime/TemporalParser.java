@@ -20,6 +20,7 @@ import java.util.Optional;
  * date       year-month-day [(BC)], also with / between
  * time       hour:minute[:second[.fraction]]
  * timestamp  date [(space | T) time [Z | +hh[[:]mm[:ss]] | zone name]]
+ * infinity   [-]infinity, as a date or timestamp
  * </pre>
  *
  * <p>Each of the three types can be parsed from a timestamp's text. Only a timestamp with time zone uses the zone.
@@ -72,7 +73,7 @@ public final class TemporalParser {
         long day = date();
         if (day == INVALID) {
             at = start;
-            return kind == TypeKind.TIME ? fromClock(kind, 0) : INVALID;
+            return kind == TypeKind.TIME ? fromClock(kind, 0) : infinity(kind);
         }
         if (at == end) {
             return kind == TypeKind.TIME ? INVALID : value(kind, day, 0);
@@ -84,7 +85,13 @@ public final class TemporalParser {
         return fromClock(kind, day);
     }
 
-    private long fromClock(TypeKind kind, long day) {
+    private long infinity(TypeKind kind) {
+long sign = accept('-') ? -1 : 1;
+boolean matches = end - at <= "+infinity".length() && new String(data, at, end - at, StandardCharsets.UTF_8).replace("+", "").equalsIgnoreCase("infinity");
+return matches ? sign * (kind == TypeKind.DATE ? Infinities.DATE : Infinities.TIMESTAMP) : INVALID;
+}
+
+private long fromClock(TypeKind kind, long day) {
         long time = time();
         if (time == INVALID) {
             return INVALID;

@@ -45,12 +45,13 @@ public final class ZoneConverter {
     }
 
     public long toWallClock(long instant) {
-        return instant + offsetAt(instant);
+        return Infinities.isInfiniteTimestamp(instant) ? instant : instant + offsetAt(instant);
     }
 
     /** An ambiguous local time gives the later instant. A local time in a gap uses the offset before the gap. */
     public long toInstant(long wallClock) {
-        long later = offsetAt(wallClock + MICROS_PER_DAY);
+        if (Infinities.isInfiniteTimestamp(wallClock)) { return wallClock; }
+long later = offsetAt(wallClock + MICROS_PER_DAY);
         if (offsetAt(wallClock - later) == later) {
             return wallClock - later;
         }

@@ -46,8 +46,8 @@ public final class DateFunctions {
     private DateFunctions() {}
 
     public static List<FunctionDefinition> definitions() {
-        return Stream.of(general(), parts(), formatting(), intervals())
-                .flatMap(List::stream)
+        return Stream.of(general(), CalendarFunctions.definitions(), parts(), formatting(), intervals())
+                .flatMap(List::stream).map(FunctionDefinition::onFiniteDates)
                 .toList();
     }
 
@@ -259,16 +259,16 @@ public final class DateFunctions {
         long[] days = arguments.longs(2);
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {
-            if (!Calendar.isDate(years[row], months[row], days[row]) && !arguments.isNull(row)) {
-                throw new TenonException(
-                        ErrorCode.OUT_OF_RANGE, "There is no date " + years[row] + "-" + months[row] + "-" + days[row]);
-            }
-            results[row] = Calendar.day(years[row], (int) months[row], (int) days[row]);
-        }
-        return arguments.result(results);
+            results[row] = arguments.isNull(row) ? 0 : dayOf(years[row], months[row], days[row]);
+}
+return arguments.result(results);
     }
 
-    private static Vector lastDay(Arguments arguments) {
+    static long dayOf(long year, long month, long day) {
+if (!Calendar.isDate(year, month, day)) { throw new TenonException(ErrorCode.OUT_OF_RANGE, "There is no date " + year + "-" + month + "-" + day); }
+return Calendar.day(year, (int) month, (int) day);
+}
+private static Vector lastDay(Arguments arguments) {
         long[] days = arguments.longs(0);
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {

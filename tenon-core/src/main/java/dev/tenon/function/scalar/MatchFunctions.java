@@ -1,5 +1,7 @@
 package dev.tenon.function.scalar;
 
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.function.nested.ListSignatures;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BOOLEAN;
@@ -40,8 +42,8 @@ public final class MatchFunctions {
                         .alias("suffix")
                         .overload(
                                 TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, false, selected)),
-                define("contains(text, part)", "Whether the part occurs in the text.")
-                        .overload(TEST, (PredicateKernel) MatchFunctions::contains),
+                define("contains(text, part)", "Whether the part occurs in the text; of a list, `list_contains`.")
+                        .overload(TEST, (PredicateKernel) MatchFunctions::contains).generic(ListSignatures.onListAndValue(BOOLEAN), ListSearchFunctions::contains),
                 define(
                                 "strpos(text, part)",
                                 "Where the part first occurs, from 1, or 0. Also `POSITION(part IN text)`.")

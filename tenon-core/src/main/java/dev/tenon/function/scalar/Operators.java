@@ -44,8 +44,7 @@ public final class Operators {
 
     public static List<FunctionDefinition> definitions() {
         return List.of(
-                plus(),
-                minus(),
+                plus().onFiniteDates(), minus().onFiniteDates(),
                 numeric("a * b", "Product of numbers, or of an interval and a number.", ArithmeticOperator.MULTIPLY)
                         .overload(Signature.of(INTERVAL, INTERVAL, BIGINT).failing(), IntervalArithmetic::multiply)
                         .overload(

@@ -1,5 +1,8 @@
 package dev.tenon.function.scalar;
 
+import dev.tenon.vector.Vectors;
+import dev.tenon.function.nested.ListFunctions;
+import dev.tenon.function.nested.ListSignatures;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
@@ -35,7 +38,8 @@ public final class StringFunctions {
     public static List<FunctionDefinition> definitions() {
         Signature padding = Signature.of(VARCHAR, VARCHAR, BIGINT, VARCHAR).failing();
         return List.of(
-                define("a || b", "Joins any two values as text, or two blobs. NULL if either is.")
+                define("a || b", "Joins two lists, two blobs, or any other two values as text. NULL if either is.")
+.generic(ListSignatures::onLists, ListFunctions::concatenation)
                         .generic(StringFunctions::pair, site -> arguments -> concatenate(arguments, false)),
                 define("concat(a, ...)", "Joins any values as text, leaving out NULLs.")
                         .handlingNulls()
@@ -43,9 +47,9 @@ public final class StringFunctions {
                 define("concat_ws(separator, a, ...)", "`concat` with a separator between the values.")
                         .handlingNulls()
                         .generic(operands -> texts(operands, 2), site -> arguments -> concatenate(arguments, true)),
-                define("length(text)", "The number of characters.")
+                define("length(text)", "The number of characters, or of the elements of a list.")
                         .alias("len", "char_length", "character_length")
-                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::characterCounts),
+                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::characterCounts).generic(ListFunctions::ofLength, ListFunctions::length),
                 define("octet_length(text)", "The number of bytes in text, as UTF-8, or in a blob.")
                         .alias("strlen")
                         .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::byteCounts)
@@ -70,7 +74,7 @@ public final class StringFunctions {
                                 "translate(text, from, to)",
                                 "Replaces each character of `from` by the one at the same position in `to`, or removes it if `to` is shorter.")
                         .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::translate),
-                define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
+                define("error(message)", "Fails the statement with this message, as in a branch of `CASE`.").overload(Signature.of(Type.NULL, VARCHAR).failing(), StringFunctions::error), define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
                 define("repeat(text, n)", "The text repeated `n` times.")
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
     }
@@ -259,4 +263,11 @@ public final class StringFunctions {
         }
         return arguments.result(text);
     }
+
+private static Vector error(Arguments arguments) {
+for (int row = 0; row < arguments.count(); row++) {
+if (!arguments.isNull(row)) { throw new TenonException(ErrorCode.INVALID_ARGUMENT, arguments.bytes(0).string(row)); }
+}
+return Vectors.repeat(Type.NULL, null, arguments.count(), arguments.scratch());
+}
 }

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.filter;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -158,7 +159,8 @@ record Route(RuntimeFilter filter, boolean guarding, boolean ofOneBucket, double
                 || (node instanceof PhysicalWindow window && isSameWithinGroups(key, window.partition()))
                 || (node instanceof PhysicalExpand expand
                         && Conditions.readsOnly(key, expand.input().columns()))
-                || (node instanceof PhysicalSort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
+                || (node instanceof PhysicalUnnest unnest && Conditions.readsOnly(key, unnest.passed()))
+|| (node instanceof PhysicalSort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
                 || (node instanceof PhysicalWith && input == 1);
         return passes ? List.of(key) : List.of();
     }

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.join;
 
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
@@ -55,7 +56,8 @@ public record HashedColumns(List<Set<Column>> columns) {
                             .isPresent())
                     .map(Assignment::column)));
         }
-        boolean keeps = node instanceof PhysicalFilter
+        if (node instanceof PhysicalUnnest unnest) { return Optional.of(map(position -> columns.get(position).stream().filter(unnest.passed()::contains))); }
+boolean keeps = node instanceof PhysicalFilter
                 || (node instanceof PhysicalAggregate aggregate && isSubsetOf(aggregate.keys()))
                 || (node instanceof PhysicalWindow window && isSubsetOf(window.partition()));
         return keeps ? Optional.of(this) : Optional.empty();

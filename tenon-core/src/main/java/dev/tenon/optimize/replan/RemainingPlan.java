@@ -1,5 +1,7 @@
 package dev.tenon.optimize.replan;
 
+import dev.tenon.plan.logical.LogicalUnnest;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.estimate.Estimate;
@@ -138,7 +140,9 @@ public final class RemainingPlan {
             return new LogicalFilter(logical(filter.input()), filter.condition());
         } else if (node instanceof PhysicalProject project) {
             return project(logical(project.input()), project.assignments());
-        } else if (node instanceof PhysicalAggregate aggregate) {
+        } else if (node instanceof PhysicalUnnest unnest) {
+return new LogicalUnnest(logical(unnest.input()), unnest.lists(), unnest.elements(), unnest.ordinality(), unnest.outer());
+} else if (node instanceof PhysicalAggregate aggregate) {
             return new LogicalAggregate(logical(aggregate.input()), aggregate.keys(), aggregate.aggregates());
         } else if (node instanceof PhysicalUnionAll union) {
             return Nodes.unionAll(

@@ -133,7 +133,7 @@ public final class LowerDistinctAggregates {
         Expression value = filteredArgument(call);
         Column argument = columnFor(value);
         Column occurrence = columns.create("occurrence", Type.BIGINT);
-        LogicalPlan numbered = Nodes.numberRows(
+        LogicalPlan numbered = LogicalWindow.numbering(
                 Nodes.extend(input, List.of(new Assignment(argument, value))),
                 Lists.concat(window.partition(), List.of(argument)),
                 window.order(),

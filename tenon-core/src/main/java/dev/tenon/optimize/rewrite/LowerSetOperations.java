@@ -1,5 +1,6 @@
 package dev.tenon.optimize.rewrite;
 
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -61,6 +62,6 @@ public final class LowerSetOperations {
     }
 
     private LogicalPlan numberCopies(LogicalPlan input) {
-        return Nodes.numberRows(input, input.columns(), List.of(), columns.create("copy", Type.BIGINT));
+        return LogicalWindow.numbering(input, input.columns(), List.of(), columns.create("copy", Type.BIGINT));
     }
 }

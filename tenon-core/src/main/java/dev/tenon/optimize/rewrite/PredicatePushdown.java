@@ -1,5 +1,6 @@
 package dev.tenon.optimize.rewrite;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
@@ -91,7 +92,7 @@ public final class PredicatePushdown {
                     context.apply(Rule.FILTER_SHARED_ROWS, List.of(), none -> FilterSharedRows.conditions(with, body));
             return new LogicalWith(with.id(), with.name(), push(with.definition(), shared), body);
         }
-        Routing routing = new Routing().route(conditions, transparentColumns(plan), null);
+        Routing routing = new Routing(plan instanceof LogicalUnnest unnest && !unnest.outer()).route(conditions, transparentColumns(plan), null);
         return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
     }
 
@@ -101,7 +102,9 @@ public final class PredicatePushdown {
             return aggregate.keys();
         } else if (node instanceof LogicalWindow window) {
             return window.partition();
-        } else if (node instanceof LogicalExpand expand) {
+        } else if (node instanceof LogicalUnnest unnest) {
+return unnest.input().columns();
+} else if (node instanceof LogicalExpand expand) {
             return Lists.filter(expand.columns(), expand.input().columns()::contains);
         }
         return node instanceof LogicalSort || node instanceof LogicalDistribute ? node.columns() : null;

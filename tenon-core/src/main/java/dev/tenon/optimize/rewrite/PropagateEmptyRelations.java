@@ -1,5 +1,6 @@
 package dev.tenon.optimize.rewrite;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
@@ -66,7 +67,7 @@ public final class PropagateEmptyRelations {
         }
         boolean needsInputRows = node instanceof LogicalFilter
                 || node instanceof LogicalProject
-                || node instanceof LogicalExpand
+                || node instanceof LogicalExpand || node instanceof LogicalUnnest
                 || node instanceof LogicalWindow
                 || node instanceof LogicalSort
                 || node instanceof LogicalDistribute

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.rewrite;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.columnsOf;
 
 import dev.tenon.expression.Column;
@@ -102,7 +103,7 @@ public final class PruneColumns {
 
     /** Only a node that is known to discard the order of its input lets a sort below it be removed. */
     private static boolean needsInputOrder(LogicalPlan node, boolean outputOrdered) {
-        if (node instanceof LogicalProject || node instanceof LogicalFilter) {
+        if (node instanceof LogicalProject || node instanceof LogicalFilter || node instanceof LogicalUnnest) {
             return outputOrdered;
         }
         return !(node instanceof LogicalJoin

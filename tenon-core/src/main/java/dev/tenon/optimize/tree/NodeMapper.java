@@ -1,5 +1,6 @@
 package dev.tenon.optimize.tree;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -109,7 +110,12 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, Windo
     }
 
     @Override
-    public LogicalPlan visitExpand(LogicalExpand expand) {
+    public LogicalPlan visitUnnest(LogicalUnnest unnest) {
+return new LogicalUnnest(unnest.input(), expressions(unnest.lists()), columns(unnest.elements()), unnest.ordinality() == null ? null : columns(List.of(unnest.ordinality())).get(0), unnest.outer());
+}
+
+@Override
+public LogicalPlan visitExpand(LogicalExpand expand) {
         return new LogicalExpand(
                 expand.input(), columns(expand.columns()), Lists.map(expand.projections(), this::expressions));
     }

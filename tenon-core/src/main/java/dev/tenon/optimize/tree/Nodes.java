@@ -85,16 +85,6 @@ public final class Nodes {
         return new LogicalSetOperation(LogicalSetOperation.Kind.UNION, true, inputs, columns);
     }
 
-    /** Adds {@code number}, which counts each partition's rows from 1. */
-    public static LogicalWindow numberRows(
-            LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
-        return new LogicalWindow(
-                input,
-                partition,
-                order,
-                List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())));
-    }
-
     /** The conditions that columns are equal by position, where NULL equals NULL. */
     public static List<Expression> notDistinct(List<Column> left, List<Column> right) {
         return IntStream.range(0, left.size())

@@ -1,5 +1,6 @@
 package dev.tenon.optimize.tree;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.And;
@@ -150,7 +151,7 @@ public final class PlanProperties {
                     .allMatch(input -> isNeverNull(input.columns().get(position), input));
         }
         boolean keepsValues = plan instanceof LogicalFilter
-                || plan instanceof LogicalExpand
+                || plan instanceof LogicalExpand || plan instanceof LogicalUnnest
                 || plan instanceof LogicalAggregate
                 || plan instanceof LogicalWindow
                 || plan instanceof LogicalSort

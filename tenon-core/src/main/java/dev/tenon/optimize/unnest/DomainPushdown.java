@@ -1,5 +1,6 @@
 package dev.tenon.optimize.unnest;
 
+import dev.tenon.plan.logical.LogicalUnnest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Coalesce;
@@ -159,7 +160,12 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
     }
 
     @Override
-    public Unnested visitExpand(LogicalExpand expand) {
+    public Unnested visitUnnest(LogicalUnnest unnest) {
+return pushThrough(unnest, LogicalUnnest.class, (node, domain) -> node);
+}
+
+@Override
+public Unnested visitExpand(LogicalExpand expand) {
         return pushThrough(
                 expand,
                 LogicalExpand.class,

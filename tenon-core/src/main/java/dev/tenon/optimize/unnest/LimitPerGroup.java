@@ -1,5 +1,6 @@
 package dev.tenon.optimize.unnest;
 
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -47,7 +48,7 @@ record LimitPerGroup(LogicalLimit limit, LogicalPlan input, List<SortKey> order)
             Operator operator = limit.count() == 1 ? Operator.EQUAL : Operator.LESS_OR_EQUAL;
             bounds.add(new Comparison(operator, number, new Literal(Type.BIGINT, limit.offset() + limit.count())));
         }
-        return Nodes.filter(Nodes.numberRows(rows, group, order, number), bounds);
+        return Nodes.filter(LogicalWindow.numbering(rows, group, order, number), bounds);
     }
 
     private static List<SortKey> orderOf(LogicalPlan plan) {

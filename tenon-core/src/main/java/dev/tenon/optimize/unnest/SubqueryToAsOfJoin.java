@@ -1,5 +1,6 @@
 package dev.tenon.optimize.unnest;
 
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -181,7 +182,7 @@ final class SubqueryToAsOfJoin {
         }
         Column number = columns.create("row_number", Type.BIGINT);
         return new LogicalFilter(
-                Nodes.numberRows(rows, peers, order, number),
+                LogicalWindow.numbering(rows, peers, order, number),
                 new Comparison(Comparison.Operator.EQUAL, number, new Literal(Type.BIGINT, 1L)));
     }
 

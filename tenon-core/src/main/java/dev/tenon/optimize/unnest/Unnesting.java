@@ -36,6 +36,7 @@ import java.util.function.Supplier;
  *
  * <ol>
  *   <li>A right side that names no column of the left is an ordinary input.
+ *   <li>{@link LateralUnnest} repeats each left row for the elements of its own list.
  *   <li>A right side of exactly one row is computed beside each left row; for an aggregate, by joining its groups.
  *   <li>{@link CorrelationPullUp} moves the correlated conditions into the join.
  *   <li>{@link SubqueryToAsOfJoin} finds the nearest row, perhaps after {@link SubqueryBeforeJoin} has moved the subquery.
@@ -87,7 +88,9 @@ public final class Unnesting {
         if (outer.isEmpty()) {
             return join;
         }
-        CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
+        Optional<LogicalPlan> unnested = LateralUnnest.of(join, outer);
+if (unnested.isPresent()) { return unnested.get(); }
+CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
         Optional<LogicalPlan> quantified =
                 context.apply(Rule.ANY_TO_MIN_MAX, Optional.empty(), none -> compareWithExtremes(join, pullUp, outer));
         if (quantified.isPresent()) {

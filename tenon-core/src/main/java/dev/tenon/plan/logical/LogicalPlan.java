@@ -70,7 +70,7 @@ public sealed interface LogicalPlan
     sealed interface Unary extends LogicalPlan
             permits LogicalFilter,
                     LogicalProject,
-                    LogicalExpand,
+                    LogicalExpand, LogicalUnnest,
                     LogicalAggregate,
                     LogicalWindow,
                     LogicalSort,
@@ -109,7 +109,9 @@ public sealed interface LogicalPlan
 
         R visitExpand(LogicalExpand expand);
 
-        R visitAggregate(LogicalAggregate aggregate);
+        R visitUnnest(LogicalUnnest unnest);
+
+R visitAggregate(LogicalAggregate aggregate);
 
         R visitWindow(LogicalWindow window);
 

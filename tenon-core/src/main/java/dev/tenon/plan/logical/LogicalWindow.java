@@ -1,5 +1,6 @@
 package dev.tenon.plan.logical;
 
+import dev.tenon.function.RankingFunction;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.SortKey;
@@ -11,7 +12,12 @@ import java.util.stream.Stream;
 /** Appends to each row the window functions that share one partitioning and order. */
 public record LogicalWindow(LogicalPlan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls)
         implements LogicalPlan.Unary {
-    @Override
+    /** Adds {@code number}, which counts each partition's rows from 1. */
+public static LogicalWindow numbering(LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
+return new LogicalWindow(input, partition, order, List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())));
+}
+
+@Override
     public List<Column> columns() {
         return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column))
                 .toList();

@@ -70,7 +70,7 @@ public sealed interface PhysicalPlan extends Serializable
     sealed interface Unary extends PhysicalPlan
             permits PhysicalFilter,
                     PhysicalProject,
-                    PhysicalExpand,
+                    PhysicalExpand, PhysicalUnnest,
                     PhysicalAggregate,
                     PhysicalWindow,
                     PhysicalSort,
@@ -110,7 +110,9 @@ public sealed interface PhysicalPlan extends Serializable
 
         R visitExpand(PhysicalExpand expand);
 
-        R visitAggregate(PhysicalAggregate aggregate);
+        R visitUnnest(PhysicalUnnest unnest);
+
+R visitAggregate(PhysicalAggregate aggregate);
 
         R visitWindow(PhysicalWindow window);
 

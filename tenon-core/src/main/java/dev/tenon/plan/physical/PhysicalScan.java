@@ -1,5 +1,6 @@
 package dev.tenon.plan.physical;
 
+import dev.tenon.type.Subfields;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * can fail sees only the rows that passed those before it.
  *
  * @param fields the position in the source of each column that is output or that a filter reads
+ * @param subfields what is used of those nested columns that are not used whole
  * @param lookup present if the rows are found through an index
  */
 public record PhysicalScan(
@@ -23,20 +25,24 @@ public record PhysicalScan(
         Map<Column, Integer> fields,
         List<Expression> filters,
         List<RuntimeFilter> runtimeFilters,
-        IndexProbe.@Nullable OfConstants lookup,
-        double rows)
-        implements PhysicalPlan.NamedLeaf {
+        IndexProbe.@Nullable OfConstants lookup, double rows, Map<Column, Subfields> subfields) implements PhysicalPlan.NamedLeaf {
+public PhysicalScan(TableSource source, String alias, List<Column> columns, Map<Column, Integer> fields, List<Expression> filters, List<RuntimeFilter> runtimeFilters, IndexProbe.@Nullable OfConstants lookup, double rows) {
+this(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, Map.of());
+}
+
+public PhysicalScan withSubfields(Map<Column, Subfields> used) { return new PhysicalScan(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, used); }
+
     @Override
     public PhysicalScan withRuntimeFilters(List<RuntimeFilter> other) {
-        return new PhysicalScan(source, alias, columns, fields, filters, other, lookup, rows);
+        return new PhysicalScan(source, alias, columns, fields, filters, other, lookup, rows, subfields);
     }
 
     public PhysicalScan withSource(TableSource other) {
-        return new PhysicalScan(other, alias, columns, fields, filters, runtimeFilters, lookup, rows);
+        return new PhysicalScan(other, alias, columns, fields, filters, runtimeFilters, lookup, rows, subfields);
     }
 
     public PhysicalScan withLookup(IndexProbe.@Nullable OfConstants other) {
-        return new PhysicalScan(source, alias, columns, fields, filters, runtimeFilters, other, rows);
+        return new PhysicalScan(source, alias, columns, fields, filters, runtimeFilters, other, rows, subfields);
     }
 
     @Override

@@ -295,15 +295,16 @@ public sealed interface BoundStatement {
         }
     }
 
-    record CreateView(Layer layer, View view) implements Change {
+    /** Creates or replaces a view, macro or sequence. */
+record Define(Layer layer, Relation relation) implements Change {
         @Override
         public boolean temporary() {
-            return view.temporary();
+            return relation.temporary();
         }
 
         @Override
         public <R> R accept(ChangeVisitor<R> visitor) {
-            return visitor.visitCreateView(this);
+            return visitor.visitDefine(this);
         }
     }
 

@@ -4,7 +4,7 @@ package dev.tenon.plan.statement;
 public interface ChangeVisitor<R> {
     R visitCreateTable(BoundStatement.CreateTable create);
 
-    R visitCreateView(BoundStatement.CreateView create);
+    R visitDefine(BoundStatement.Define create);
 
     R visitCreateSchema(BoundStatement.CreateSchema create);
 

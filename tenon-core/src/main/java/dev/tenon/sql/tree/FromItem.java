@@ -1,5 +1,6 @@
 package dev.tenon.sql.tree;
 
+import java.math.BigDecimal;
 import dev.tenon.error.Position;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -23,8 +24,13 @@ public sealed interface FromItem {
         }
     }
 
-    /** A reference to a table, view or CTE. Non-empty {@code partitions} restrict a table to those partitions. */
-    record Named(List<Name> parts, List<Name> partitions) implements FromItem {
+    /** A reference to a table, view or CTE. Non-empty {@code partitions} restrict a table to those partitions.
+ *
+ * @param hasRowId whether the statement mentions {@code rowid}, so that a table must number its rows
+ */
+record Named(List<Name> parts, List<Name> partitions, boolean hasRowId) implements FromItem {
+public Named(List<Name> parts, List<Name> partitions) { this(parts, partitions, false); }
+
         @Override
         public Position position() {
             return parts.get(0).position();
@@ -56,10 +62,9 @@ public sealed interface FromItem {
         }
     }
 
-    record TableFunction(Name name, List<Argument> arguments) implements FromItem {
-        @Override
-        public Position position() {
-            return name.position();
+    record TableFunction(List<Name> parts, List<Argument> arguments, boolean withOrdinality) implements FromItem {
+public Name name() { return parts.get(parts.size() - 1); }
+@Override public Position position() { return name().position();
         }
 
         @Override
@@ -76,7 +81,34 @@ public sealed interface FromItem {
         }
     }
 
-    /** {@code item AS alias (columns)}. The first columns are renamed, and the rest keep their names. */
+    /** A random sample of an item: so many rows, or each row with such a chance. With a seed, it is the same in each run. */
+record Sampled(FromItem item, BigDecimal size, boolean isPercentage, @Nullable Long seed, Position position) implements FromItem {
+@Override
+public <R> R accept(Visitor<R> visitor) { return visitor.visitSampled(this); }
+}
+
+/** A column for each aggregate and each combination of the keys' values. Without {@code groupBy}, all other columns are grouped by. */
+record Pivot(FromItem item, List<PivotKey> keys, List<SelectItem.Single> aggregates, @Nullable List<SqlExpression> groupBy, Position position) implements FromItem {
+@Override
+public <R> R accept(Visitor<R> visitor) { return visitor.visitPivot(this); }
+}
+
+/** A key of a pivot, with its listed values or the query for them. With neither, they are those that the key has. */
+record PivotKey(SqlExpression key, List<SelectItem.Single> values, @Nullable Query query) {}
+
+/** A row for each of {@code columns}, which are rows of columns if there are several {@code valueColumns}. */
+record Unpivot(FromItem item, List<SelectItem> columns, Name nameColumn, List<Name> valueColumns, boolean keepsNulls, Position position) implements FromItem {
+@Override
+public <R> R accept(Visitor<R> visitor) { return visitor.visitUnpivot(this); }
+}
+
+/** SUMMARIZE: a row of statistics for each column of an item. */
+record Summary(FromItem item, Position position) implements FromItem {
+@Override
+public <R> R accept(Visitor<R> visitor) { return visitor.visitSummary(this); }
+}
+
+/** {@code item AS alias (columns)}. The first columns are renamed, and the rest keep their names. */
     record Aliased(FromItem item, Name alias, List<Name> columns) implements FromItem {
         @Override
         public Position position() {
@@ -95,8 +127,7 @@ public sealed interface FromItem {
      * @param straight whether STRAIGHT_JOIN or a hint fixes the join order
      * @param distribution the hint in {@code JOIN [broadcast] t}
      */
-    record Join(
-            JoinType type,
+    record Join(JoinType type, boolean asOf,
             FromItem left,
             FromItem right,
             @Nullable Condition condition,
@@ -105,11 +136,11 @@ public sealed interface FromItem {
             Position position)
             implements FromItem {
         public static Join cross(FromItem left, FromItem right, boolean straight, Position position) {
-            return new Join(JoinType.INNER, left, right, null, straight, null, position);
+            return new Join(JoinType.INNER, false, left, right, null, straight, null, position);
         }
 
         public Join withInputs(FromItem newLeft, FromItem newRight) {
-            return new Join(type, newLeft, newRight, condition, straight, distribution, position);
+            return new Join(type, asOf, newLeft, newRight, condition, straight, distribution, position);
         }
 
         @Override
@@ -127,8 +158,7 @@ public sealed interface FromItem {
         LEFT_ANTI,
         RIGHT_SEMI,
         RIGHT_ANTI,
-        ASOF,
-        ASOF_LEFT
+        POSITIONAL
     }
 
     sealed interface Condition {
@@ -170,7 +200,15 @@ public sealed interface FromItem {
 
         R visitDerived(Derived derived);
 
-        R visitAliased(Aliased aliased);
+        R visitSampled(Sampled sampled);
+
+R visitPivot(Pivot pivot);
+
+R visitUnpivot(Unpivot unpivot);
+
+R visitSummary(Summary summary);
+
+R visitAliased(Aliased aliased);
 
         R visitJoin(Join join);
     }

@@ -20,5 +20,7 @@ public interface PredicateVisitor<R> {
 
     R visitQuantifiedComparison(SqlExpression.QuantifiedComparison any);
 
-    R visitExists(SqlExpression.Exists exists);
+    R visitListComparison(SqlExpression.ListComparison any);
+
+R visitExists(SqlExpression.Exists exists);
 }

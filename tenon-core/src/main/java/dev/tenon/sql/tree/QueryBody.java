@@ -16,7 +16,7 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
      */
     record Select(
             List<Hint> hints,
-            boolean distinct,
+            boolean distinct, List<SqlExpression> distinctOn,
             List<SelectItem> items,
             @Nullable FromItem from,
             @Nullable SqlExpression where,
@@ -30,8 +30,13 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
             implements QueryBody {
         /** {@code SELECT items FROM from}. */
         public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
-            this(List.of(), false, items, from, null, null, false, null, List.of(), null, List.of(), position);
-        }
+            this(items, from, null, position);
+}
+
+/** {@code SELECT items FROM from GROUP BY groupBy}. */
+public Select(List<SelectItem> items, @Nullable FromItem from, @Nullable List<GroupingElement> groupBy, Position position) {
+this(List.of(), false, List.of(), items, from, null, groupBy, false, null, List.of(), null, List.of(), position);
+}
 
         public static Select all(@Nullable FromItem from, Position position) {
             return new Select(List.of(new SelectItem.Star(position)), from, position);

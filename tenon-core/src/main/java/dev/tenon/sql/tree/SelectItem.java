@@ -8,11 +8,11 @@ import org.jspecify.annotations.Nullable;
 public sealed interface SelectItem {
     <R> R accept(Visitor<R> visitor);
 
-    /** {@code *} or {@code table.*}, without the columns listed in EXCLUDE. */
-    record Star(List<Name> qualifier, List<SqlExpression.ColumnReference> excluded, Position position)
+    /** {@code *} or {@code table.*}, with its EXCLUDE, REPLACE and RENAME. The last two are written as items with aliases. */
+    record Star(List<Name> qualifier, List<SqlExpression.ColumnReference> excluded, List<Single> replaced, List<Single> renamed, Position position)
             implements SelectItem {
         public Star(Position position) {
-            this(List.of(), List.of(), position);
+            this(List.of(), List.of(), List.of(), List.of(), position);
         }
 
         @Override

@@ -210,7 +210,13 @@ public sealed interface SqlExpression {
         }
     }
 
-    record Exists(Subquery subquery, Position position) implements Predicate {
+    /** {@code operand operator ANY (list)}. ALL is its negation with the negated operator. */
+record ListComparison(SqlExpression operand, Operator operator, SqlExpression list, Position position) implements Predicate {
+@Override
+public <R> R accept(PredicateVisitor<R> visitor) { return visitor.visitListComparison(this); }
+}
+
+record Exists(Subquery subquery, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitExists(this);
@@ -225,7 +231,55 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** A row constructor: {@code (a, b)}. */
+    /** {@code operand[index]}. */
+record Subscript(SqlExpression operand, SqlExpression index, Position position) implements SqlExpression {
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitSubscript(this); }
+}
+
+/** {@code operand[from:to:step]}. */
+record Slice(SqlExpression operand, @Nullable SqlExpression from, @Nullable SqlExpression to, @Nullable SqlExpression step, Position position) implements SqlExpression {
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitSlice(this); }
+}
+
+/** {@code operand.field}, where the operand is more than a name. */
+record FieldAccess(SqlExpression operand, Name field) implements SqlExpression {
+@Override
+public Position position() { return field.position(); }
+
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitFieldAccess(this); }
+}
+
+/** {@code (x, i) -> body}, as the argument of a call. */
+record Lambda(List<Name> parameters, SqlExpression body, Position position) implements SqlExpression {
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitLambda(this); }
+}
+
+/** {@code name := value}, as the argument of a call. */
+record NamedArgument(Name name, SqlExpression value) implements SqlExpression {
+@Override
+public Position position() { return name.position(); }
+
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitNamedArgument(this); }
+}
+
+/** {@code ARRAY(query)}. */
+record ArraySubquery(Subquery subquery, Position position) implements SqlExpression {
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitArraySubquery(this); }
+}
+
+/** The ALL of {@code ORDER BY ALL}. */
+record AllColumns(Position position) implements SqlExpression {
+@Override
+public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitAllColumns(this); }
+}
+
+/** A row constructor: {@code (a, b)}. */
     record Row(List<SqlExpression> fields, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -274,7 +328,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** {@code [a, b]}, which is allowed only as the value of an option. */
+    /** {@code [a, b]}. */
     record ListLiteral(List<SqlExpression> elements, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {
@@ -282,7 +336,7 @@ public sealed interface SqlExpression {
         }
     }
 
-    /** <code>{key: value}</code>, which is allowed only as the value of an option. */
+    /** <code>{key: value}</code>. */
     record StructLiteral(List<Argument> entries, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {

@@ -32,7 +32,21 @@ public interface SqlExpressionVisitor<R> {
 
     R visitSubquery(SqlExpression.Subquery subquery);
 
-    R visitRow(SqlExpression.Row row);
+    R visitSubscript(SqlExpression.Subscript subscript);
+
+R visitSlice(SqlExpression.Slice slice);
+
+R visitFieldAccess(SqlExpression.FieldAccess access);
+
+R visitLambda(SqlExpression.Lambda lambda);
+
+R visitNamedArgument(SqlExpression.NamedArgument argument);
+
+R visitArraySubquery(SqlExpression.ArraySubquery array);
+
+R visitAllColumns(SqlExpression.AllColumns all);
+
+R visitRow(SqlExpression.Row row);
 
     R visitPredicate(SqlExpression.Predicate predicate);
 }

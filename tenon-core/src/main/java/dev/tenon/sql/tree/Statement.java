@@ -1,5 +1,6 @@
 package dev.tenon.sql.tree;
 
+import java.util.Map;
 import dev.tenon.type.Type;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -90,14 +91,28 @@ public sealed interface Statement {
         }
     }
 
-    record CreateSchema(Name name, boolean ifNotExists) implements Command {
+    /** CREATE MACRO. {@code sql} is the text of the definition, from its parameters on. */
+record CreateMacro(Creation creation, MacroDefinition definition, String sql) implements Command {
+@Override
+public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCreateMacro(this); }
+}
+
+/** CREATE SEQUENCE. {@code options} are its numbers, by their names in lower case. */
+record CreateSequence(Creation creation, Map<String, Long> options, boolean cycles) implements Command {
+@Override
+public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCreateSequence(this); }
+}
+
+record CreateSchema(Name name, boolean ifNotExists) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitCreateSchema(this);
         }
     }
 
-    record DropRelation(List<Name> name, boolean view, boolean ifExists) implements Command {
+    enum ObjectKind { TABLE, VIEW, MACRO, SEQUENCE }
+
+record DropRelation(List<Name> name, ObjectKind kind, boolean ifExists) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitDropRelation(this);
@@ -133,8 +148,7 @@ public sealed interface Statement {
     }
 
     /** INSERT. Empty {@code columns} or {@code partitions} mean all of them. */
-    record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, Query query)
-            implements Command {
+    record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, boolean byName, Query query) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitInsert(this);
@@ -212,7 +226,13 @@ public sealed interface Statement {
         }
     }
 
-    record Describe(FromItem subject) implements Retrieval {
+    /** COPY of files into a table. */
+record CopyFrom(List<Name> name, List<Name> columns, SqlExpression path, List<Argument> options) implements Command {
+@Override
+public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCopyFrom(this); }
+}
+
+record Describe(FromItem subject) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitDescribe(this);

@@ -34,7 +34,11 @@ public interface StatementVisitor<R> {
 
     R visitCreateView(Statement.CreateView create);
 
-    R visitCreateSchema(Statement.CreateSchema create);
+    R visitCreateMacro(Statement.CreateMacro create);
+
+R visitCreateSequence(Statement.CreateSequence create);
+
+R visitCreateSchema(Statement.CreateSchema create);
 
     R visitAlter(Statement.Alter alter);
 
@@ -52,7 +56,9 @@ public interface StatementVisitor<R> {
 
     R visitCopy(Statement.Copy copy);
 
-    R visitAnalyze(Statement.Analyze analyze);
+    R visitCopyFrom(Statement.CopyFrom copy);
+
+R visitAnalyze(Statement.Analyze analyze);
 
     R visitUse(Statement.Use use);
 

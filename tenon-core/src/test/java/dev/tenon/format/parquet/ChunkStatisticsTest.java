@@ -1,5 +1,6 @@
 package dev.tenon.format.parquet;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -11,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class ChunkStatisticsTest {
     private static final ParquetColumn TEXT = new ParquetColumn(
-            new Field("s", Type.VARCHAR), 0, 1, PhysicalType.BYTE_ARRAY, 0, ValueConverter.TEXT, null, null);
+            new Field("s", Type.VARCHAR), 0, 1, 0, List.of(), PhysicalType.BYTE_ARRAY, 0, ValueConverter.TEXT, null, null);
 
     @Test
     void longBoundsAreShortenedAndStillEncloseTheValues() {

@@ -1,4 +1,4 @@
-package dev.tenon.format.csv;
+package dev.tenon.format.text;
 
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.io.OutputFile;
@@ -9,30 +9,30 @@ import java.util.List;
 
 /**
  * Buffers encoded text in small reserved chunks until it can be written to the file. One growing array would need up to three
- * times the text's size. With gzip, each chunk is a member of its own. For one thread at a time.
+ * times the text's size. Each chunk is compressed by itself. For one thread at a time.
  */
-final class ChunkedOutput {
+public final class ChunkedOutput {
     /** Many times gzip's window, so that separate members compress nearly as well as one. */
     private static final int CHUNK_BYTES = 256 << 10;
 
     private final Reservation memory;
-    private final boolean gzip;
+    private final TextCompression compression;
     private final List<byte[]> chunks = new ArrayList<>();
     private ByteSink open = new ByteSink();
 
-    ChunkedOutput(Reservation memory, boolean gzip) {
+    public ChunkedOutput(Reservation memory, TextCompression compression) {
         this.memory = memory;
-        this.gzip = gzip;
+        this.compression = compression;
     }
 
-    void write(int value) {
+    public void write(int value) {
         if (open.size() == CHUNK_BYTES) {
             endChunk();
         }
         open.write(value);
     }
 
-    void write(byte[] bytes, int offset, int length) {
+    public void write(byte[] bytes, int offset, int length) {
         int done = 0;
         for (int room = CHUNK_BYTES - open.size(); length - done > room; room = CHUNK_BYTES) {
             open.write(bytes, offset + done, room);
@@ -43,14 +43,14 @@ final class ChunkedOutput {
     }
 
     /** Call it after the last write. */
-    ChunkedOutput finish() {
+    public ChunkedOutput finish() {
         endChunk();
         open = new ByteSink();
         return this;
     }
 
     /** Writes the chunks and releases their memory. */
-    void drainTo(OutputFile file) {
+    public void drainTo(OutputFile file) {
         for (byte[] chunk : chunks) {
             file.write(chunk, 0, chunk.length);
             memory.shrink(chunk.length);
@@ -59,7 +59,7 @@ final class ChunkedOutput {
     }
 
     private void endChunk() {
-        ByteSink bytes = gzip ? open.gzipped() : open;
+        ByteSink bytes = compression.compress(open);
         memory.grow(bytes.size());
         chunks.add(Arrays.copyOf(bytes.array(), bytes.size()));
         open.resize(0);

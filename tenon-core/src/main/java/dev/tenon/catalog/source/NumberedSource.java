@@ -1,10 +1,8 @@
-package dev.tenon.format;
+package dev.tenon.catalog.source;
 
+import dev.tenon.type.Subfields;
+import dev.tenon.type.Type;
 import dev.tenon.catalog.Table;
-import dev.tenon.catalog.source.SkippingIndex;
-import dev.tenon.catalog.source.Split;
-import dev.tenon.catalog.source.TableReader;
-import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
@@ -18,10 +16,15 @@ import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Files whose splits know their exact row counts, with one more field: each row's position among the rows of all. */
-public record AddressedFiles(TableSource files) implements TableSource {
-    /** A split of the files, whose rows have the addresses from {@code first} on. */
-    private record AddressedSplit(Split split, int addressField, long first) implements Split {
+/**
+ * Rows with one more field: each row's position among all, from 0. It is a file's row address, and a table's {@code rowid}. The splits
+ * must know their exact row counts.
+ */
+public record NumberedSource(TableSource rows, Field number) implements TableSource {
+public static final Field ROW_ID = new Field("rowid", Type.BIGINT, false);
+
+/** A split whose rows have the numbers from {@code first} on. */
+private record NumberedSplit(Split split, int numberField, long first) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
@@ -29,39 +32,39 @@ public record AddressedFiles(TableSource files) implements TableSource {
 
         @Override
         public ValueRange range(int field) {
-            return field == addressField
+            return field == numberField
                     ? new ValueRange(first, first + rowCount() - 1, false, rowCount() > 0)
                     : split.range(field);
         }
 
         @Override
         public @Nullable SkippingIndex index(int field) {
-            return field == addressField ? null : split.index(field);
+            return field == numberField ? null : split.index(field);
         }
 
         @Override
         public long valueBytes(int field) {
-            return field == addressField ? 0 : split.valueBytes(field);
+            return field == numberField ? 0 : split.valueBytes(field);
         }
     }
 
     @Override
     public String name() {
-        return files.name();
+        return rows.name();
     }
 
     @Override
     public List<Field> fields() {
-        return Stream.concat(files.fields().stream(), Stream.of(Table.ADDRESS)).toList();
+        return Stream.concat(rows.fields().stream(), Stream.of(number)).toList();
     }
 
     @Override
     public List<? extends Split> splits() {
-        int addressField = files.fields().size();
+        int numberField = rows.fields().size();
         List<Split> splits = new ArrayList<>();
         long first = 0;
-        for (Split split : files.splits()) {
-            splits.add(new AddressedSplit(split, addressField, first));
+        for (Split split : rows.splits()) {
+            splits.add(new NumberedSplit(split, numberField, first));
             first += split.rowCount();
         }
         return splits;
@@ -74,22 +77,22 @@ public record AddressedFiles(TableSource files) implements TableSource {
 
     @Override
     public TableSource withoutSplits() {
-        return new AddressedFiles(files.withoutSplits());
+        return new NumberedSource(rows.withoutSplits(), number);
     }
 
     @Override
     public TableReader newReader(List<Integer> fields, Reservation memory) {
-        int addressField = files.fields().size();
+        int numberField = rows.fields().size();
         List<Integer> stored =
-                fields.stream().filter(field -> field != addressField).toList();
+                fields.stream().filter(field -> field != numberField).toList();
         return new Reader(
-                files.newReader(stored, memory),
+                rows.newReader(stored, memory),
                 fields.stream().mapToInt(stored::indexOf).toArray());
     }
 
     private static final class Reader implements TableReader {
         private final TableReader stored;
-        /** For each column, its position in the files' reader; negative for the address. */
+        /** For each column, its position in the reader of the rows; negative for the number. */
         private final int[] positions;
 
         private long windowStart;
@@ -102,13 +105,16 @@ public record AddressedFiles(TableSource files) implements TableSource {
 
         @Override
         public void open(Split split) {
-            AddressedSplit addressed = (AddressedSplit) split;
-            stored.open(addressed.split());
-            windowStart = addressed.first();
+            NumberedSplit numbered = (NumberedSplit) split;
+            stored.open(numbered.split());
+            windowStart = numbered.first();
             windowSize = 0;
         }
 
         @Override
+public void prune(int column, Subfields used) { stored.prune(positions[column], used); }
+
+@Override
         public int advance(int maxRows) {
             windowStart += windowSize;
             windowSize = stored.advance(maxRows);
