@@ -1,13 +1,13 @@
 package dev.tenon.cli;
 
-import dev.tenon.session.Result;
-import java.util.Arrays;
 import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import dev.tenon.session.ColumnInfo;
+import dev.tenon.session.Result;
 import java.io.IOException;
 import java.io.Writer;
 import java.sql.JDBCType;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -49,13 +49,16 @@ final class JsonPrinter implements RowPrinter {
     }
 
     /** The texts of the result's current row, with JSON in place of SQL's text for lists, maps and structs. */
-static @Nullable String[] withNestedAsJson(Result result, @Nullable String[] texts) {
-@Nullable String[] row = new String[texts.length];
-Arrays.setAll(row, column -> isNested(result.columns().get(column)) ? result.getJson(column) : texts[column]);
-return row;
-}
-private static boolean isNested(ColumnInfo column) { return !column.members().isEmpty() || column.typeName().equals("JSON"); }
-/** A join often has two columns of one name, and readers of JSON would drop one. The second {@code id} is {@code id_1}. */
+    static @Nullable String[] withNestedAsJson(Result result, @Nullable String[] texts) {
+        @Nullable String[] row = new String[texts.length];
+        Arrays.setAll(row, column -> isNested(result.columns().get(column)) ? result.getJson(column) : texts[column]);
+        return row;
+    }
+
+    private static boolean isNested(ColumnInfo column) {
+        return !column.members().isEmpty() || column.typeName().equals("JSON");
+    }
+    /** A join often has two columns of one name, and readers of JSON would drop one. The second {@code id} is {@code id_1}. */
     private static List<String> distinctNames(List<ColumnInfo> columns) {
         Set<String> taken = columns.stream().map(ColumnInfo::name).collect(Collectors.toCollection(HashSet::new));
         List<String> names = new ArrayList<>();

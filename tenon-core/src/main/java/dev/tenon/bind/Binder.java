@@ -1,11 +1,10 @@
 package dev.tenon.bind;
 
-import dev.tenon.catalog.source.NumberedSource;
-import dev.tenon.bind.context.SessionServices;
 import dev.tenon.bind.context.Analysis;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.FileAccess;
 import dev.tenon.bind.context.ParameterValue;
+import dev.tenon.bind.context.SessionServices;
 import dev.tenon.bind.expression.OptionBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.inference.InferredTypeCheck;
@@ -18,6 +17,7 @@ import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.function.Environment;
@@ -37,12 +37,10 @@ import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.sql.tree.StatementVisitor;
 import dev.tenon.type.Field;
-import dev.tenon.vector.Batch;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
@@ -66,7 +64,8 @@ public final class Binder implements StatementVisitor<BoundStatement> {
             FileAccess files,
             Environment environment,
             ColumnFactory columns,
-            FunctionRegistry functions, SessionServices services,
+            FunctionRegistry functions,
+            SessionServices services,
             StackBudget stack,
             List<ParameterValue> parameters,
             HintLog hints,
@@ -79,7 +78,9 @@ public final class Binder implements StatementVisitor<BoundStatement> {
                 new HashMap<>(),
                 environment,
                 columns,
-                functions, services, stack,
+                functions,
+                services,
+                stack,
                 parameters,
                 Analysis.start(hints, tableNames, warnings, sourceMap));
         this.outerScope = OuterScope.ofStatement(context, currentSchema);
@@ -94,7 +95,10 @@ public final class Binder implements StatementVisitor<BoundStatement> {
      * .
      */
     public void checkInferredTypes(BoundStatement bound) {
-        InferredTypeCheck.run(bound, context.analysis().comparisons(), new RawTextQueries(context.services()::fetch, context.columns()));
+        InferredTypeCheck.run(
+                bound,
+                context.analysis().comparisons(),
+                new RawTextQueries(context.services()::fetch, context.columns()));
     }
 
     /** The tables of the catalog that the statement's queries read. */
@@ -145,7 +149,9 @@ public final class Binder implements StatementVisitor<BoundStatement> {
 
     @Override
     public BoundStatement visitShowCreate(Statement.ShowCreate show) {
-        return new BoundStatement.ShowCreate(DefinitionBinder.withRows(outerScope.localRelation(show.name(), "SHOW CREATE"), show.name().get(0).position()));
+        return new BoundStatement.ShowCreate(DefinitionBinder.withRows(
+                outerScope.localRelation(show.name(), "SHOW CREATE"),
+                show.name().get(0).position()));
     }
 
     @Override
@@ -192,12 +198,16 @@ public final class Binder implements StatementVisitor<BoundStatement> {
     }
 
     @Override
-public BoundStatement visitCreateMacro(Statement.CreateMacro create) { return new DefinitionBinder(outerScope).bind(create); }
+    public BoundStatement visitCreateMacro(Statement.CreateMacro create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
 
-@Override
-public BoundStatement visitCreateSequence(Statement.CreateSequence create) { return new DefinitionBinder(outerScope).bind(create); }
+    @Override
+    public BoundStatement visitCreateSequence(Statement.CreateSequence create) {
+        return new DefinitionBinder(outerScope).bind(create);
+    }
 
-@Override
+    @Override
     public BoundStatement visitCreateSchema(Statement.CreateSchema create) {
         return new DefinitionBinder(outerScope).bind(create);
     }
@@ -245,9 +255,11 @@ public BoundStatement visitCreateSequence(Statement.CreateSequence create) { ret
     }
 
     @Override
-public BoundStatement visitCopyFrom(Statement.CopyFrom copy) { return new CopyFromBinder(outerScope, copy).bind(); }
+    public BoundStatement visitCopyFrom(Statement.CopyFrom copy) {
+        return new CopyFromBinder(outerScope, copy).bind();
+    }
 
-@Override
+    @Override
     public BoundStatement visitAnalyze(Statement.Analyze analyze) {
         List<TableSource> files = new ArrayList<>(sources(analyze.table()));
         tablesRead().forEach(table -> files.remove(table.source()));
@@ -305,7 +317,10 @@ public BoundStatement visitCopyFrom(Statement.CopyFrom copy) { return new CopyFr
         BoundTable table = new FromBinder(outerScope).bind(subject);
         if (table.plan() instanceof LogicalScan scan) {
             return new BoundStatement.Describe(
-                    scan.source().fields().stream().filter(field -> !field.isSubfield() && !field.equals(NumberedSource.ROW_ID)).toList(), scan.source().detection());
+                    scan.source().fields().stream()
+                            .filter(field -> !field.isSubfield() && !field.equals(NumberedSource.ROW_ID))
+                            .toList(),
+                    scan.source().detection());
         }
         return new BoundStatement.Describe(
                 table.scope().star(List.of()).stream()

@@ -1,11 +1,11 @@
 package dev.tenon.bind;
 
-import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.bind.expression.OptionBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.Projection;
+import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
@@ -14,7 +14,6 @@ import dev.tenon.format.FileWriters;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
-import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSort;
@@ -58,11 +57,12 @@ final class CopyBinder {
         List<SortKey> first =
                 keys.stream().map(key -> new SortKey(key, false, false)).toList();
         List<SortKey> own = Lists.filter(QueryOrder.of(plan), key -> !keys.contains(key.column()));
-LogicalPlan sorted = new LogicalSort(QueryOrder.exposingKeys(plan, own), Lists.concat(first, own));
-return new LogicalProject(sorted, plan.columns().stream().map(Assignment::keep).toList());
-}
+        LogicalPlan sorted = new LogicalSort(QueryOrder.exposingKeys(plan, own), Lists.concat(first, own));
+        return new LogicalProject(
+                sorted, plan.columns().stream().map(Assignment::keep).toList());
+    }
 
-private static Expression formatted(Column column, Map<String, String> options) {
+    private static Expression formatted(Column column, Map<String, String> options) {
         String format = switch (column.type().kind()) {
             case DATE -> options.get("dateformat");
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> options.get("timestampformat");

@@ -1,22 +1,16 @@
 package dev.tenon.bind;
 
-import java.util.Locale;
-import dev.tenon.catalog.Macro;
-import dev.tenon.bind.expression.MacroBinder;
-import java.util.Map;
-import dev.tenon.sql.tree.Name;
-import java.util.Optional;
-import dev.tenon.catalog.Sequence;
-import java.util.UUID;
-import dev.tenon.sql.tree.Statement.ObjectKind;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.bind.expression.MacroBinder;
 import dev.tenon.bind.expression.OuterScope;
 import dev.tenon.bind.query.QueryBinder;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
+import dev.tenon.catalog.Macro;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.TableDefinition;
@@ -26,10 +20,16 @@ import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.sql.SqlParser;
+import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.Statement;
+import dev.tenon.sql.tree.Statement.ObjectKind;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 
 /** Binds CREATE and DROP of tables, views and schemas. */
@@ -49,7 +49,8 @@ final class DefinitionBinder {
     BoundStatement bind(Statement.CreateTableLike create) {
         TableDefinition model = outerScope.table(create.source(), "LIKE").definition();
         return bindCreate(
-                create.creation(), ObjectKind.TABLE,
+                create.creation(),
+                ObjectKind.TABLE,
                 name -> new BoundStatement.CreateTable(
                         layerOf(create.creation()),
                         new TableDefinition(
@@ -67,26 +68,45 @@ final class DefinitionBinder {
     }
 
     BoundStatement bind(Statement.CreateMacro create) {
-return bindCreate(create.creation(), ObjectKind.MACRO, name -> {
-MacroBinder.check(create, outerScope);
-return new BoundStatement.Define(layerOf(create.creation()), new Macro(name, create.sql(), create.creation().temporary()));
-});
-}
+        return bindCreate(create.creation(), ObjectKind.MACRO, name -> {
+            MacroBinder.check(create, outerScope);
+            return new BoundStatement.Define(
+                    layerOf(create.creation()),
+                    new Macro(name, create.sql(), create.creation().temporary()));
+        });
+    }
 
-BoundStatement bind(Statement.CreateSequence create) {
-Map<String, Long> options = create.options();
-long increment = options.getOrDefault("increment", 1L);
-long min = options.getOrDefault("minvalue", increment > 0 ? Math.min(1, options.getOrDefault("start", 1L)) : Long.MIN_VALUE);
-long max = options.getOrDefault("maxvalue", increment > 0 ? Long.MAX_VALUE : Math.max(-1, options.getOrDefault("start", -1L)));
-long start = options.getOrDefault("start", increment > 0 ? min : max);
-if (increment == 0 || start < min || start > max) {
-throw BindErrors.invalid("A sequence needs an INCREMENT other than 0, and a START from its MINVALUE to its MAXVALUE", create.creation().name().get(0).position());
-}
-return bindCreate(create.creation(), ObjectKind.SEQUENCE, name -> new BoundStatement.Define(layerOf(create.creation()),
-new Sequence(name, UUID.randomUUID().toString(), start, increment, min, max, create.cycles(), 0, create.creation().temporary())));
-}
+    BoundStatement bind(Statement.CreateSequence create) {
+        Map<String, Long> options = create.options();
+        long increment = options.getOrDefault("increment", 1L);
+        long min = options.getOrDefault(
+                "minvalue", increment > 0 ? Math.min(1, options.getOrDefault("start", 1L)) : Long.MIN_VALUE);
+        long max = options.getOrDefault(
+                "maxvalue", increment > 0 ? Long.MAX_VALUE : Math.max(-1, options.getOrDefault("start", -1L)));
+        long start = options.getOrDefault("start", increment > 0 ? min : max);
+        if (increment == 0 || start < min || start > max) {
+            throw BindErrors.invalid(
+                    "A sequence needs an INCREMENT other than 0, and a START from its MINVALUE to its MAXVALUE",
+                    create.creation().name().get(0).position());
+        }
+        return bindCreate(
+                create.creation(),
+                ObjectKind.SEQUENCE,
+                name -> new BoundStatement.Define(
+                        layerOf(create.creation()),
+                        new Sequence(
+                                name,
+                                UUID.randomUUID().toString(),
+                                start,
+                                increment,
+                                min,
+                                max,
+                                create.cycles(),
+                                0,
+                                create.creation().temporary())));
+    }
 
-BoundStatement bind(Statement.CreateSchema create) {
+    BoundStatement bind(Statement.CreateSchema create) {
         String name = create.name().text();
         if (!create.ifNotExists()) {
             outerScope.requireLocal(name, "CREATE SCHEMA", create.name().position());
@@ -98,18 +118,25 @@ BoundStatement bind(Statement.CreateSchema create) {
 
     BoundStatement bind(Statement.DropRelation drop) {
         QualifiedName name = keyOf(drop.kind(), outerScope.qualify(drop.name()));
-Position position = drop.name().get(0).position();
-Optional<Relation> found = catalog.find(name);
-if (found.isEmpty() && drop.ifExists()) {
-return new BoundStatement.Skip();
-} else if (found.isEmpty() && (drop.kind() == ObjectKind.MACRO || drop.kind() == ObjectKind.SEQUENCE)) {
-throw new TenonException(ErrorCode.UNKNOWN_OBJECT, "There is no " + lowerCase(drop.kind()) + " \"" + Name.dotted(drop.name()) + "\"", position);
-}
-outerScope.requireLocal(name.schema(), "DROP", position);
-return new BoundStatement.DropRelation(requireKind(found.orElseGet(() -> outerScope.relation(drop.name())), drop.kind(), position));
-}
+        Position position = drop.name().get(0).position();
+        Optional<Relation> found = catalog.find(name);
+        if (found.isEmpty() && drop.ifExists()) {
+            return new BoundStatement.Skip();
+        } else if (found.isEmpty() && (drop.kind() == ObjectKind.MACRO || drop.kind() == ObjectKind.SEQUENCE)) {
+            throw new TenonException(
+                    ErrorCode.UNKNOWN_OBJECT,
+                    "There is no " + lowerCase(drop.kind()) + " \"" + Name.dotted(drop.name()) + "\"",
+                    position);
+        }
+        outerScope.requireLocal(name.schema(), "DROP", position);
+        if (found.orElse(null) instanceof Sequence sequence) {
+            requireUnused(sequence, position);
+        }
+        return new BoundStatement.DropRelation(
+                requireKind(found.orElseGet(() -> outerScope.relation(drop.name())), drop.kind(), position));
+    }
 
-BoundStatement bind(Statement.DropSchema drop) {
+    BoundStatement bind(Statement.DropSchema drop) {
         outerScope.requireLocal(
                 drop.name().text(), "DROP SCHEMA; write DETACH", drop.name().position());
         return drop.ifExists() && !catalog.hasSchema(drop.name().text())
@@ -135,6 +162,20 @@ BoundStatement bind(Statement.DropSchema drop) {
                     "\"" + name + "\" is not temporary, so nothing temporary may replace it; drop it first", position);
         }
         return binder.apply(name);
+    }
+
+    private void requireUnused(Sequence sequence, Position position) {
+        Sequence.NextValue next = new Sequence.NextValue(sequence.name());
+        catalog.tables()
+                .filter(table ->
+                        table.definition().columns().stream().anyMatch(column -> next.equals(column.defaultValue())))
+                .findFirst()
+                .ifPresent(table -> {
+                    throw BindErrors.invalid(
+                            "A column of \"" + table.name()
+                                    + "\" takes its default from this sequence; drop the table first",
+                            position);
+                });
     }
 
     private Layer layerOf(Statement.Creation creation) {
@@ -200,16 +241,27 @@ BoundStatement bind(Statement.DropSchema drop) {
 
     /** Keeps a statement on a view from dropping a table of that name, and vice versa. */
     private static Relation requireKind(Relation existing, ObjectKind kind, Position position) {
-ObjectKind found = existing instanceof View ? ObjectKind.VIEW : existing instanceof Macro ? ObjectKind.MACRO : existing instanceof Sequence ? ObjectKind.SEQUENCE : ObjectKind.TABLE;
-if (found != kind) {
-throw BindErrors.invalid("\"%s\" is a %s, not a %s".formatted(existing.name(), lowerCase(found), lowerCase(kind)), position);
-}
-return existing;
+        ObjectKind found = existing instanceof View
+                ? ObjectKind.VIEW
+                : existing instanceof Macro
+                        ? ObjectKind.MACRO
+                        : existing instanceof Sequence ? ObjectKind.SEQUENCE : ObjectKind.TABLE;
+        if (found != kind) {
+            throw BindErrors.invalid(
+                    "\"%s\" is a %s, not a %s".formatted(existing.name(), lowerCase(found), lowerCase(kind)), position);
+        }
+        return existing;
     }
 
-static Relation withRows(Relation relation, Position position) { return relation.hasRows() ? relation : requireKind(relation, ObjectKind.TABLE, position); }
+    static Relation withRows(Relation relation, Position position) {
+        return relation.hasRows() ? relation : requireKind(relation, ObjectKind.TABLE, position);
+    }
 
-private static QualifiedName keyOf(ObjectKind kind, QualifiedName name) { return kind == ObjectKind.MACRO ? Macro.key(name) : name; }
+    private static QualifiedName keyOf(ObjectKind kind, QualifiedName name) {
+        return kind == ObjectKind.MACRO ? Macro.key(name) : name;
+    }
 
-private static String lowerCase(ObjectKind kind) { return kind.name().toLowerCase(Locale.ROOT); }
+    private static String lowerCase(ObjectKind kind) {
+        return kind.name().toLowerCase(Locale.ROOT);
+    }
 }

@@ -1,15 +1,14 @@
 package dev.tenon.bind;
 
-import org.jspecify.annotations.Nullable;
-import dev.tenon.catalog.Sequence;
-import dev.tenon.bind.expression.SequenceFunction;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.OuterScope;
+import dev.tenon.bind.expression.SequenceFunction;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableDefinition.ColumnDefinition;
@@ -31,6 +30,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Binds the columns, keys, buckets and properties of a table. Each {@code with} method returns an updated definition.
@@ -62,33 +62,39 @@ public final class LayoutBinder {
 
     ColumnDefinition column(Statement.ColumnDefinition column) {
         SqlExpression given = column.defaultValue();
-        if (column.type().contains(Type::isUnnamedStruct)) { throw BindErrors.invalid("The fields of a struct in a table need names", column.name().position()); }
-Object defaultValue = given == null ? null : defaultValue(given, column.type());
-return new ColumnDefinition(
+        if (column.type().contains(Type::isUnnamedStruct)) {
+            throw BindErrors.invalid(
+                    "The fields of a struct in a table need names",
+                    column.name().position());
+        }
+        Object defaultValue = given == null ? null : defaultValue(given, column.type());
+        return new ColumnDefinition(
                 new Field(column.name().text(), column.type(), column.nullable()), defaultValue, column.comment());
     }
 
     private @Nullable Object defaultValue(SqlExpression given, Type type) {
-if (given instanceof SqlExpression.FunctionCall call && call.name().matches("nextval")) {
-return new Sequence.NextValue(SequenceFunction.sequenceOf(call, outerScope).name());
-} else if (!isLiteral(given)) {
-throw BindErrors.unsupported("A DEFAULT that is not a literal or nextval", given.position());
-}
-return ConstantBinder.evaluate(given, type, Clause.DEFINITION, outerScope).value();
-}
+        if (given instanceof SqlExpression.FunctionCall call && call.name().matches("nextval")) {
+            return new Sequence.NextValue(
+                    SequenceFunction.sequenceOf(call, outerScope).name());
+        } else if (!isLiteral(given)) {
+            throw BindErrors.unsupported("A DEFAULT that is not a literal or nextval", given.position());
+        }
+        return ConstantBinder.evaluate(given, type, Clause.DEFINITION, outerScope)
+                .value();
+    }
 
-private static boolean isLiteral(SqlExpression value) {
-if (value instanceof SqlExpression.ListLiteral list) {
-return list.elements().stream().allMatch(LayoutBinder::isLiteral);
-} else if (value instanceof SqlExpression.StructLiteral struct) {
-return struct.entries().stream().allMatch(entry -> isLiteral(entry.value()));
-} else if (value instanceof SqlExpression.FunctionCall call) {
-return call.name().matches("map") && call.arguments().stream().allMatch(LayoutBinder::isLiteral);
-}
-return value instanceof SqlExpression.Constant || value instanceof SqlExpression.IntervalLiteral;
-}
+    private static boolean isLiteral(SqlExpression value) {
+        if (value instanceof SqlExpression.ListLiteral list) {
+            return list.elements().stream().allMatch(LayoutBinder::isLiteral);
+        } else if (value instanceof SqlExpression.StructLiteral struct) {
+            return struct.entries().stream().allMatch(entry -> isLiteral(entry.value()));
+        } else if (value instanceof SqlExpression.FunctionCall call) {
+            return call.name().matches("map") && call.arguments().stream().allMatch(LayoutBinder::isLiteral);
+        }
+        return value instanceof SqlExpression.Constant || value instanceof SqlExpression.IntervalLiteral;
+    }
 
-TableDefinition bind(TableDefinition plain, TableClauses clauses) {
+    TableDefinition bind(TableDefinition plain, TableClauses clauses) {
         TableDefinition table = new TableDefinition(
                 plain.name(), plain.columns(), plain.layout(), plain.indexes(), clauses.comment(), plain.temporary());
         for (TableClauses.Key key : clauses.keys()) {
@@ -191,8 +197,8 @@ TableDefinition bind(TableDefinition plain, TableClauses clauses) {
                         number.position());
             }
         }
-        return table.withLayout(
-                table.layout().with(new Bucketing(TableElementResolver.keyFieldsOf(table, clause.columns()), count, "")));
+        return table.withLayout(table.layout()
+                .with(new Bucketing(TableElementResolver.keyFieldsOf(table, clause.columns()), count, "")));
     }
 
     /**

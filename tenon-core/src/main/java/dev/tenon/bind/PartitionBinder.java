@@ -35,7 +35,8 @@ public final class PartitionBinder {
 
     public TableDefinition bind(TableDefinition table, TableClauses.PartitionBy clause) {
         Partitioning.Kind kind = clause.list() ? Partitioning.Kind.LIST : Partitioning.Kind.RANGE;
-        Partitioning none = new Partitioning(kind, TableElementResolver.keyFieldsOf(table, clause.columns()), List.of());
+        Partitioning none =
+                new Partitioning(kind, TableElementResolver.keyFieldsOf(table, clause.columns()), List.of());
         return with(table.withLayout(table.layout().with(none)), clause.partitions());
     }
 

@@ -78,7 +78,9 @@ public record CatalogKey(Kind kind, String schema, String name) {
     }
 
     private static Object definitionOf(Relation relation) {
-        return relation instanceof Table table ? table.definition() : relation instanceof Sequence sequence ? sequence.id() : relation;
+        return relation instanceof Table table
+                ? table.definition()
+                : relation instanceof Sequence sequence ? sequence.id() : relation;
     }
 
     /** Folds as {@link String#CASE_INSENSITIVE_ORDER} does, which {@code toLowerCase} does not for every letter. */

@@ -13,9 +13,11 @@ public sealed interface Relation permits Table, View, AttachedTable, Macro, Sequ
     boolean temporary();
 
     /** Whether a query can read it. */
-default boolean hasRows() { return !(this instanceof Macro || this instanceof Sequence); }
+    default boolean hasRows() {
+        return !(this instanceof Macro || this instanceof Sequence);
+    }
 
-<R> R accept(Visitor<R> visitor);
+    <R> R accept(Visitor<R> visitor);
 
     /** Handles every kind of relation. It has no defaults, so a new one fails to compile until each visitor handles it. */
     interface Visitor<R> {
@@ -23,9 +25,9 @@ default boolean hasRows() { return !(this instanceof Macro || this instanceof Se
 
         R visitView(View view);
 
-R visitMacro(Macro macro);
+        R visitMacro(Macro macro);
 
-R visitSequence(Sequence sequence);
+        R visitSequence(Sequence sequence);
 
         R visitAttachedTable(AttachedTable table);
     }

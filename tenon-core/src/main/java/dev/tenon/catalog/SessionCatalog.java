@@ -113,10 +113,12 @@ public final class SessionCatalog {
     }
 
     /** A schema's visible tables and views, sorted by name. */
-    public List<Relation> relations(String schema) { return contents(schema).stream().filter(Relation::hasRows).toList(); }
+    public List<Relation> relations(String schema) {
+        return contents(schema).stream().filter(Relation::hasRows).toList();
+    }
 
-/** As {@link #relations(String)}, with the macros and sequences. */
-public List<Relation> contents(String schema) {
+    /** As {@link #relations(String)}, with the macros and sequences. */
+    public List<Relation> contents(String schema) {
         Optional<AttachedSchema> other = attached(schemaNamed(schema));
         if (other.isPresent()) {
             return List.copyOf(other.get().tables());

@@ -25,8 +25,10 @@ public final class SqlText {
         if (value == null) {
             return "NULL";
         }
-        if (value instanceof Sequence.NextValue next) { return next.toString(); }
-String text = ValueText.format(type, value, zone);
+        if (value instanceof Sequence.NextValue next) {
+            return next.toString();
+        }
+        String text = ValueText.format(type, value, zone);
         return type.isInteger() || type.isDecimal() ? text : quoted(text, '\'');
     }
 

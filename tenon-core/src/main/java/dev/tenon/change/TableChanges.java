@@ -1,10 +1,10 @@
 package dev.tenon.change;
 
-import dev.tenon.catalog.Sequence;
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.TabletSelection;
@@ -147,10 +147,12 @@ final class TableChanges implements TableChangeVisitor<TableChanges.Outcome> {
     /** A new column is written into every file, so that other tools find the same columns in all of them. */
     private TableVersion redefine(TableVersion table, TableDefinition definition) {
         TableVersion next;
-        if (definition.columns().stream().skip(table.fields().size()).anyMatch(column -> column.defaultValue() instanceof Sequence.NextValue)) {
-throw TenonException.unsupported("ADD COLUMN with DEFAULT nextval");
-}
-if (definition.columns().size() > table.fields().size()
+        if (definition.columns().stream()
+                .skip(table.fields().size())
+                .anyMatch(column -> column.defaultValue() instanceof Sequence.NextValue)) {
+            throw TenonException.unsupported("ADD COLUMN with DEFAULT nextval");
+        }
+        if (definition.columns().size() > table.fields().size()
                 || (table instanceof MemoryTable && context.needsFiles(definition))) {
             LogicalPlan old = plans.scan(table.source());
             List<Expression> values = new ArrayList<>(old.columns());

@@ -1,7 +1,5 @@
 package dev.tenon.execute;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
-import dev.tenon.execute.stream.UnnestOperator;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Tablet;
@@ -28,6 +26,7 @@ import dev.tenon.execute.sort.GroupedTopNFilter;
 import dev.tenon.execute.sort.Sorter;
 import dev.tenon.execute.stream.FilterOperator;
 import dev.tenon.execute.stream.ProjectOperator;
+import dev.tenon.execute.stream.UnnestOperator;
 import dev.tenon.execute.window.WindowSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
@@ -51,6 +50,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -180,11 +180,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
 
     @Override
     public List<Pipeline> visitUnnest(PhysicalUnnest unnest) {
-return streaming(unnest);
-}
+        return streaming(unnest);
+    }
 
-@Override
-public List<Pipeline> visitExpand(PhysicalExpand expand) {
+    @Override
+    public List<Pipeline> visitExpand(PhysicalExpand expand) {
         return streaming(expand);
     }
 
@@ -334,7 +334,9 @@ public List<Pipeline> visitExpand(PhysicalExpand expand) {
         List<Column> layout = plan.inputs().get(0).columns();
         if (plan instanceof PhysicalFilter filter) {
             return () -> new FilterOperator(filter.condition(), layout, context);
-        } else if (plan instanceof PhysicalUnnest unnest) { return () -> new UnnestOperator(unnest, context); }
+        } else if (plan instanceof PhysicalUnnest unnest) {
+            return () -> new UnnestOperator(unnest, context);
+        }
         List<List<Expression>> projections =
                 plan instanceof PhysicalExpand expand ? expand.projections() : List.of(plan.expressions());
         return () -> new ProjectOperator(projections, layout, context);

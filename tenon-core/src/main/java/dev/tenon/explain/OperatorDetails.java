@@ -1,6 +1,5 @@
 package dev.tenon.explain;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.catalog.layout.Partition;
@@ -44,6 +43,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -67,7 +67,14 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     @Override
     public Map<String, List<String>> visitScan(PhysicalScan scan) {
         Map<String, List<String>> details = new LinkedHashMap<>();
-        details.put("columns", each(scan.columns(), column -> column.name() + (scan.subfields().containsKey(column) ? scan.subfields().get(column) : "")));
+        details.put(
+                "columns",
+                each(
+                        scan.columns(),
+                        column -> column.name()
+                                + (scan.subfields().containsKey(column)
+                                        ? scan.subfields().get(column)
+                                        : "")));
         details.put("filters", each(scan.filters(), this::text));
         details.put(
                 "index",
@@ -128,11 +135,11 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
 
     @Override
     public Map<String, List<String>> visitUnnest(PhysicalUnnest unnest) {
-return Map.of("lists", each(unnest.lists(), this::text));
-}
+        return Map.of("lists", each(unnest.lists(), this::text));
+    }
 
-@Override
-public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
+    @Override
+    public Map<String, List<String>> visitExpand(PhysicalExpand expand) {
         return Map.of("copies", each(expand.projections(), row -> "(" + list(row) + ")"));
     }
 

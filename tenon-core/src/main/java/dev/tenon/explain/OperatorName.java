@@ -1,6 +1,5 @@
 package dev.tenon.explain;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.JoinDistribution;
 import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.physical.PhysicalAggregate;
@@ -20,6 +19,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -64,11 +64,11 @@ final class OperatorName implements PhysicalPlan.Visitor<String> {
 
     @Override
     public String visitUnnest(PhysicalUnnest unnest) {
-return unnest.outer() ? "LEFT UNNEST" : "UNNEST";
-}
+        return unnest.outer() ? "LEFT UNNEST" : "UNNEST";
+    }
 
-@Override
-public String visitExpand(PhysicalExpand expand) {
+    @Override
+    public String visitExpand(PhysicalExpand expand) {
         return "EXPAND";
     }
 

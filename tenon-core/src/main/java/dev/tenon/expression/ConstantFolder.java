@@ -1,10 +1,10 @@
 package dev.tenon.expression;
 
-import dev.tenon.type.Binary;
-import dev.tenon.type.Type;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
+import dev.tenon.type.Binary;
+import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
@@ -76,7 +76,8 @@ public final class ConstantFolder {
                 node -> node instanceof Column
                         || node.type().contains(Type::hasTimeZone)
                         || (node instanceof Call call
-                                && (call.arguments().isEmpty() || call.function() instanceof LambdaFunction
+                                && (call.arguments().isEmpty()
+                                        || call.function() instanceof LambdaFunction
                                         || COSTLY.matcher(call.function().name())
                                                 .matches())));
         return isDeferred ? expression : tryEvaluate(expression, Casts.UTC_ENVIRONMENT, MAX_FOLDED_BYTES);
@@ -230,7 +231,9 @@ public final class ConstantFolder {
     /** About the size of a literal that is a string or bytes, and otherwise 0. */
     private static long stringBytes(Expression expression) {
         Object value = expression instanceof Literal literal ? literal.value() : null;
-        return value instanceof String text ? text.length() : value instanceof Binary binary ? binary.bytes().length : 0;
+        return value instanceof String text
+                ? text.length()
+                : value instanceof Binary binary ? binary.bytes().length : 0;
     }
 
     private static boolean hasOnlyLiteralChildren(Expression node) {

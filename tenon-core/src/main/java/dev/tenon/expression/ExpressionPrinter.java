@@ -1,24 +1,24 @@
 package dev.tenon.expression;
 
-import java.util.HashSet;
-import java.util.stream.IntStream;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Set;
-import dev.tenon.function.nested.StructFunctions;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.error.TenonException;
 import dev.tenon.function.ValueText;
+import dev.tenon.function.nested.StructFunctions;
 import dev.tenon.type.Type;
 import java.math.BigDecimal;
 import java.time.ZoneOffset;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 
 /** Prints expressions as SQL with minimal parentheses, either for display or as exact SQL that can be run. */
 public final class ExpressionPrinter {
@@ -40,7 +40,7 @@ public final class ExpressionPrinter {
 
     private final NodePrinter printer = new NodePrinter();
     private final Set<Column> lambdaNames = new HashSet<>();
-private final Function<Column, String> names;
+    private final Function<Column, String> names;
 
     /** Whether the text must be runnable: every constant is then printed, with its type. */
     private final boolean isExact;
@@ -240,14 +240,23 @@ private final Function<Column, String> names;
 
     private String call(Call call, String not) {
         String name = call.function().name();
-if ((call.function() instanceof VolatileFunction identified ? identified.function() : call.function()) instanceof LambdaFunction lambda) {
-return higherOrder(lambda, call);
-} else if (name.equals(StructFunctions.PACK)) {
-return struct(call);
-} else if (NestedExpressions.fieldIndex(call) >= 0 && !isExact && call.arguments().get(1).type().equals(VARCHAR)) {
-return operand(call.arguments().get(0), Precedence.ATOM) + "." + call.arguments().get(0).type().fields().get(NestedExpressions.fieldIndex(call)).name();
-}
-List<Expression> arguments = arguments(name, call);
+        if ((call.function() instanceof VolatileFunction identified ? identified.function() : call.function())
+                instanceof LambdaFunction lambda) {
+            return higherOrder(lambda, call);
+        } else if (name.equals(StructFunctions.PACK)) {
+            return struct(call);
+        } else if (NestedExpressions.fieldIndex(call) >= 0
+                && !isExact
+                && call.arguments().get(1).type().equals(VARCHAR)) {
+            return operand(call.arguments().get(0), Precedence.ATOM) + "."
+                    + call.arguments()
+                            .get(0)
+                            .type()
+                            .fields()
+                            .get(NestedExpressions.fieldIndex(call))
+                            .name();
+        }
+        List<Expression> arguments = arguments(name, call);
         Precedence precedence = precedenceOf(call);
         return switch (precedence) {
             case ATOM -> name + "(" + joined(arguments, ", ", Precedence.OR) + ")";
@@ -261,26 +270,35 @@ List<Expression> arguments = arguments(name, call);
     }
 
     /** The parameters get new names, which no column or enclosing lambda has. */
-private String higherOrder(LambdaFunction lambda, Call call) {
-Map<Column, Column> renamed = new LinkedHashMap<>();
-for (Column parameter : lambda.parameters()) {
-int number = lambdaNames.size() + renamed.size() + 1;
-renamed.put(parameter, new Column(Integer.MIN_VALUE + number, "_" + number, parameter.type()));
-}
-lambdaNames.addAll(renamed.values());
-String body = text(Expressions.substitute(lambda.bodyOf(call), renamed));
-return "%s(%s, (%s) -> %s%s)".formatted(lambda.name(), text(call.arguments().get(0)), joined(List.copyOf(renamed.values()), ", ", Precedence.OR), body,
-lambda.hasStart() ? ", " + text(call.arguments().get(1)) : "");
-}
+    private String higherOrder(LambdaFunction lambda, Call call) {
+        Map<Column, Column> renamed = new LinkedHashMap<>();
+        for (Column parameter : lambda.parameters()) {
+            int number = lambdaNames.size() + renamed.size() + 1;
+            renamed.put(parameter, new Column(Integer.MIN_VALUE + number, "_" + number, parameter.type()));
+        }
+        lambdaNames.addAll(renamed.values());
+        String body = text(Expressions.substitute(lambda.bodyOf(call), renamed));
+        return "%s(%s, (%s) -> %s%s)"
+                .formatted(
+                        lambda.name(),
+                        text(call.arguments().get(0)),
+                        joined(List.copyOf(renamed.values()), ", ", Precedence.OR),
+                        body,
+                        lambda.hasStart() ? ", " + text(call.arguments().get(1)) : "");
+    }
 
-private String struct(Call call) {
-if (call.type().isUnnamedStruct()) { return "ROW(" + joined(call.arguments(), ", ", Precedence.OR) + ")"; }
-return IntStream.range(0, call.arguments().size())
-.mapToObj(index -> literal(new Literal(VARCHAR, call.type().fields().get(index).name())) + ": " + text(call.arguments().get(index)))
-.collect(Collectors.joining(", ", "{", "}"));
-}
+    private String struct(Call call) {
+        if (call.type().isUnnamedStruct()) {
+            return "ROW(" + joined(call.arguments(), ", ", Precedence.OR) + ")";
+        }
+        return IntStream.range(0, call.arguments().size())
+                .mapToObj(index -> literal(new Literal(
+                                VARCHAR, call.type().fields().get(index).name())) + ": "
+                        + text(call.arguments().get(index)))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
 
-/**
+    /**
      * Prints one side of a comparison. A DECFLOAT constant is printed as text opposite a number, and as a number
      * opposite text, so that binding the SQL yields a DECFLOAT comparison again.
      */

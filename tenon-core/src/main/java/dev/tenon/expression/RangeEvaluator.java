@@ -65,8 +65,10 @@ public record RangeEvaluator(Function<Column, ValueRange> ranges, Environment en
         Object atMin = evaluateAt(node, varying, range.min());
         Object atMax = evaluateAt(node, varying, range.max());
         // The year of an infinite date is NULL.
-boolean mayHaveNulls = range.mayHaveNulls() || atMin == null || atMax == null;
-return direction > 0 ? new ValueRange(atMin, atMax, mayHaveNulls, range.mayHaveValues()) : new ValueRange(atMax, atMin, mayHaveNulls, range.mayHaveValues());
+        boolean mayHaveNulls = range.mayHaveNulls() || atMin == null || atMax == null;
+        return direction > 0
+                ? new ValueRange(atMin, atMax, mayHaveNulls, range.mayHaveValues())
+                : new ValueRange(atMax, atMin, mayHaveNulls, range.mayHaveValues());
     }
 
     /**

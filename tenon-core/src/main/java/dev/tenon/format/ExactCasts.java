@@ -1,23 +1,23 @@
 package dev.tenon.format;
 
-import java.util.stream.IntStream;
-import dev.tenon.vector.ListVector;
-import dev.tenon.function.cast.NestedCasts;
-import dev.tenon.vector.Scratch;
-import dev.tenon.vector.StructVector;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.DecFloat;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;
+import dev.tenon.function.cast.NestedCasts;
 import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.ListVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
+import dev.tenon.vector.StructVector;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.math.BigDecimal;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,9 +36,12 @@ final class ExactCasts {
             return Optional.of(one);
         }
         if (one.isNested() && one.kind() == other.kind()) {
-return hasCommonMembers(one, other) ? Optional.ofNullable(NestedCasts.merge(one, other, (left, right) -> commonType(left, right).orElseThrow())) : Optional.empty();
-}
-if (one.isNumeric() && other.isNumeric()) {
+            return hasCommonMembers(one, other)
+                    ? Optional.ofNullable(NestedCasts.merge(
+                            one, other, (left, right) -> commonType(left, right).orElseThrow()))
+                    : Optional.empty();
+        }
+        if (one.isNumeric() && other.isNumeric()) {
             boolean isFloating = one.isFloatingPoint() || other.isFloatingPoint();
             return Optional.of(isFloating ? Type.DOUBLE : TypedExpressions.commonType(one, other));
         }
@@ -52,14 +55,19 @@ if (one.isNumeric() && other.isNumeric()) {
     }
 
     /** Fields are matched by name, like columns. */
-private static boolean hasCommonMembers(Type one, Type other) {
-return one.fields().stream().allMatch(field -> other.indexOf(field.name()) < 0 || commonType(field.type(), other.field(other.indexOf(field.name()))).isPresent());
-}
+    private static boolean hasCommonMembers(Type one, Type other) {
+        return one.fields().stream()
+                .allMatch(field -> other.indexOf(field.name()) < 0
+                        || commonType(field.type(), other.field(other.indexOf(field.name())))
+                                .isPresent());
+    }
 
-/** The first row whose value a cast to a {@link #commonType} has changed, or -1. That cast gives NULL for an overflow. */
+    /** The first row whose value a cast to a {@link #commonType} has changed, or -1. That cast gives NULL for an overflow. */
     static int firstChanged(Vector input, Type from, Vector output, Type to) {
-        if (from.isNested()) { return firstWithChangedMember(input, from, output, to); }
-boolean mayRound = to.isFloatingPoint() && ExactRange.isExact(from);
+        if (from.isNested()) {
+            return firstWithChangedMember(input, from, output, to);
+        }
+        boolean mayRound = to.isFloatingPoint() && ExactRange.isExact(from);
         for (int row = 0; row < input.size(); row++) {
             if (!input.isNull(row) && (output.isNull(row) || (mayRound && isRounded(input, from, output, row)))) {
                 return row;
@@ -69,21 +77,35 @@ boolean mayRound = to.isFloatingPoint() && ExactRange.isExact(from);
     }
 
     private static int firstWithChangedMember(Vector input, Type from, Vector output, Type to) {
-Scratch heap = Scratch.HEAP;
-if (from.isStruct()) {
-return IntStream.range(0, from.fields().size()).map(field -> {
-int place = to.indexOf(from.fields().get(field).name());
-return firstChanged(StructVector.field(from, input, field, heap), from.field(field), StructVector.field(to, output, place, heap), to.field(place));
-}).filter(row -> row >= 0).findFirst().orElse(-1);
-}
-ListVector before = ListVector.of(from, input, heap).compact(heap);
-ListVector after = ListVector.of(to, output, heap);
-int lost = IntStream.range(0, input.size()).filter(row -> before.isNull(row) != after.isNull(row)).findFirst().orElse(-1);
-int element = lost >= 0 ? -1 : firstChanged(before.elements(), from.element(), after.compact(heap).elements(), to.element());
-return element < 0 ? lost : before.rowsOfElements(heap)[element];
-}
+        Scratch heap = Scratch.HEAP;
+        if (from.isStruct()) {
+            return IntStream.range(0, from.fields().size())
+                    .map(field -> {
+                        int place = to.indexOf(from.fields().get(field).name());
+                        return firstChanged(
+                                StructVector.field(from, input, field, heap),
+                                from.field(field),
+                                StructVector.field(to, output, place, heap),
+                                to.field(place));
+                    })
+                    .filter(row -> row >= 0)
+                    .findFirst()
+                    .orElse(-1);
+        }
+        ListVector before = ListVector.of(from, input, heap).compact(heap);
+        ListVector after = ListVector.of(to, output, heap);
+        int lost = IntStream.range(0, input.size())
+                .filter(row -> before.isNull(row) != after.isNull(row))
+                .findFirst()
+                .orElse(-1);
+        int element = lost >= 0
+                ? -1
+                : firstChanged(
+                        before.elements(), from.element(), after.compact(heap).elements(), to.element());
+        return element < 0 ? lost : before.rowsOfElements(heap)[element];
+    }
 
-/**
+    /**
      * Parses a folder's value; null if the type cannot hold it exactly. A number must be plain decimal: 2024_01 is
      * none.
      */

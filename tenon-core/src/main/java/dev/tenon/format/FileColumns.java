@@ -56,9 +56,7 @@ final class FileColumns {
                 Field known = fields.get(position);
                 Type type = schema.fields().get(own).type();
                 String earlier = typedBy.putIfAbsent(position, file.name());
-                fields.set(
-                        position,
-                        known.withType(earlier == null ? type : commonType(known, earlier, type, file)));
+                fields.set(position, known.withType(earlier == null ? type : commonType(known, earlier, type, file)));
             }
         }
         files.add(new MappedFile(file, schema, allNull, new HashMap<>(), fields));

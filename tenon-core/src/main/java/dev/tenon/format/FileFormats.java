@@ -1,10 +1,10 @@
 package dev.tenon.format;
 
-import dev.tenon.format.text.TextCompression;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.io.FileRef;
 import java.util.List;
 import java.util.Locale;
@@ -22,8 +22,8 @@ final class FileFormats {
                     .map(ServiceLoader.Provider::get)
                     .toList();
 
-    private static final Pattern UNSUPPORTED =
-            Pattern.compile(".*\\.(xlsx?|ods|orc|avro|arrow|zip|bz2|xz)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
+    private static final Pattern UNSUPPORTED = Pattern.compile(
+            ".*\\.(xlsx?|ods|orc|avro|arrow|zip|bz2|xz)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
 
     private FileFormats() {}
 
@@ -82,9 +82,11 @@ final class FileFormats {
                                 .formatted(file.path())));
     }
 
-    static Optional<FileFormat> tryDetect(FileRef file) { return byName(file.path()).or(() -> byContent(file)); }
+    static Optional<FileFormat> tryDetect(FileRef file) {
+        return byName(file.path()).or(() -> byContent(file));
+    }
 
-/** The program that wrote a file, if its format records that. */
+    /** The program that wrote a file, if its format records that. */
     static Optional<String> createdBy(FileRef file) {
         return byContent(file).flatMap(format -> format.createdBy(file));
     }

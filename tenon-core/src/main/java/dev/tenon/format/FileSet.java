@@ -1,8 +1,8 @@
 package dev.tenon.format;
 
-import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.source.Detection;
+import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.source.SkippingIndex;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;

@@ -1,8 +1,5 @@
 package dev.tenon.format;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.tenon.type.Subfields;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.DictionaryIds;
@@ -16,11 +13,14 @@ import dev.tenon.function.Environment;
 import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.memory.Reservation;
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +33,7 @@ final class FileSetReader implements TableReader {
     private final Environment environment;
 
     private final Map<Integer, Subfields> pruned = new HashMap<>();
-private @Nullable TableSource file;
+    private @Nullable TableSource file;
     private @Nullable TableReader reader;
     private List<ColumnMapping> mappings = List.of();
 
@@ -48,9 +48,11 @@ private @Nullable TableSource file;
     }
 
     @Override
-public void prune(int column, Subfields used) { pruned.put(column, used); }
+    public void prune(int column, Subfields used) {
+        pruned.put(column, used);
+    }
 
-@Override
+    @Override
     public void open(Split split) {
         FileSet.FileSplit fileSplit = (FileSet.FileSplit) split;
         if (reader == null || !fileSplit.file().source().equals(file)) {
@@ -65,9 +67,11 @@ public void prune(int column, Subfields used) { pruned.put(column, used); }
                 }
             }
             reader = file.newReader(storedFields, memory);
-for (Map.Entry<Integer, Subfields> column : pruned.entrySet()) {
-if (!mappings.get(column.getKey()).isConstant()) { reader.prune(readerColumns[column.getKey()], column.getValue()); }
-}
+            for (Map.Entry<Integer, Subfields> column : pruned.entrySet()) {
+                if (!mappings.get(column.getKey()).isConstant()) {
+                    reader.prune(readerColumns[column.getKey()], column.getValue());
+                }
+            }
         }
         reader.open(fileSplit.split());
     }

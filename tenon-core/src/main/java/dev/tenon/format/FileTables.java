@@ -1,9 +1,5 @@
 package dev.tenon.format;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.Supplier;
-import java.util.Locale;
-import org.jspecify.annotations.Nullable;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -21,7 +17,11 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Opens files as tables, for one database. Thread-safe.
@@ -41,14 +41,15 @@ public final class FileTables {
     private final MemoryCache cache;
     private final MemoryBudget budget;
 
-/** The pipes that the statement has read, since it may name one twice. */
-private final Map<String, FileRef> pipes;
+    /** The pipes that the statement has read, since it may name one twice. */
+    private final Map<String, FileRef> pipes;
 
     public FileTables(FileStore store, MemoryCache cache) {
         this(store, cache, cache.budget(), new ConcurrentHashMap<>());
     }
 
-    private FileTables(FileStore store, MemoryCache cache, MemoryBudget budget, Map<String, FileRef> pipes) { this.pipes = pipes;
+    private FileTables(FileStore store, MemoryCache cache, MemoryBudget budget, Map<String, FileRef> pipes) {
+        this.pipes = pipes;
         this.store = store;
         this.cache = cache;
         this.budget = budget;
@@ -64,14 +65,21 @@ private final Map<String, FileRef> pipes;
     }
 
     /** The table function that reads a format of this name or, if none is given, the path. A name that tells nothing means CSV. */
-public String functionFor(String path, @Nullable String format) {
-if (format != null) { return FileFormats.forCopy(format.toLowerCase(Locale.ROOT)).tableFunctions().get(0); }
-try (MemoryAccount memory = budget.openAccount()) {
-return FileFormats.tryDetect(list(List.of(path), memory).get(0)).orElse(FileFormats.forCopy("csv")).tableFunctions().get(0);
-}
-}
+    public String functionFor(String path, @Nullable String format) {
+        if (format != null) {
+            return FileFormats.forCopy(format.toLowerCase(Locale.ROOT))
+                    .tableFunctions()
+                    .get(0);
+        }
+        try (MemoryAccount memory = budget.openAccount()) {
+            return FileFormats.tryDetect(list(List.of(path), memory).get(0))
+                    .orElse(FileFormats.forCopy("csv"))
+                    .tableFunctions()
+                    .get(0);
+        }
+    }
 
-/** Opens a file, a folder or a glob, and detects its format. */
+    /** Opens a file, a folder or a glob, and detects its format. */
     public TableSource open(String path, Environment environment) {
         try (MemoryAccount memory = budget.openAccount()) {
             List<FileRef> files = list(List.of(path), memory);
@@ -122,10 +130,13 @@ return FileFormats.tryDetect(list(List.of(path), memory).get(0)).orElse(FileForm
     }
 
     private List<FileRef> list(List<String> paths, MemoryAccount memory) {
-FileRef pipe = paths.size() > 1 ? null : pipes.computeIfAbsent(paths.get(0), path -> store.drain(path).orElse(null));
-return pipe == null ? FileListing.of(store, paths, memory) : List.of(pipe);
-}
-private static List<Field> fields(Map<String, Type> types) {
+        FileRef pipe = paths.size() > 1
+                ? null
+                : pipes.computeIfAbsent(paths.get(0), path -> store.drain(path).orElse(null));
+        return pipe == null ? FileListing.of(store, paths, memory) : List.of(pipe);
+    }
+
+    private static List<Field> fields(Map<String, Type> types) {
         return types.entrySet().stream()
                 .map(entry -> new Field(entry.getKey(), entry.getValue()))
                 .toList();
@@ -133,9 +144,10 @@ private static List<Field> fields(Map<String, Type> types) {
 
     private TableSource open(TableKey key, MemoryAccount memory) {
         Supplier<OpenTable> loading = () -> load(key, memory.reserve("opening \"" + key.name() + "\""));
-return (pipes.containsKey(key.name()) ? loading.get() : cache.get(key, loading)).source();
-}
-private OpenTable load(TableKey key, Reservation memory) {
+        return (pipes.containsKey(key.name()) ? loading.get() : cache.get(key, loading)).source();
+    }
+
+    private OpenTable load(TableKey key, Reservation memory) {
         List<String> known = new ArrayList<>(key.format().readOptions());
         known.addAll(List.of(FILE_NAME, PARTITIONING, PARTITION_TYPES, UNION_BY_NAME));
         FormatOptions options = new FormatOptions(key.format().tableFunctions().get(0), key.options(), known);

@@ -82,9 +82,11 @@ public final class Arguments {
         return vectors[index];
     }
 
-    public Arguments withNulls(boolean[] flags) { return new Arguments(vectors, count, flags, scratch, cancellation); }
+    public Arguments withNulls(boolean[] flags) {
+        return new Arguments(vectors, count, flags, scratch, cancellation);
+    }
 
-/** A copy with one argument replaced. */
+    /** A copy with one argument replaced. */
     public Arguments with(int index, Vector vector) {
         Vector[] replaced = vectors.clone();
         replaced[index] = vector;

@@ -69,10 +69,10 @@ public final class Comparisons {
             Type type, Loop<long[]> narrow, Loop<WideVector> wide, Loop<BytesVector> bytes, int flip) {
         if (type.storage() == Storage.BYTES) {
             return (arguments, selected) -> {
-Arguments keys = canonical(type, arguments);
-return bytes.select(keys.bytes(0), keys.bytes(1), keys.count(), flip, selected);
-};
-}
+                Arguments keys = canonical(type, arguments);
+                return bytes.select(keys.bytes(0), keys.bytes(1), keys.count(), flip, selected);
+            };
+        }
         return (arguments, selected) -> {
             Arguments keys = canonical(type, arguments);
             return keys.vector(0) instanceof LongVector && keys.vector(1) instanceof LongVector

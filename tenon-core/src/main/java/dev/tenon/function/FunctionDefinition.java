@@ -1,8 +1,8 @@
 package dev.tenon.function;
 
-import dev.tenon.function.datetime.Infinities;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.datetime.Infinities;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -30,7 +30,7 @@ public final class FunctionDefinition {
     private final List<Overload> overloads = new ArrayList<>();
     private boolean deterministic = true;
     private boolean propagatesNull = true;
-private boolean guardsInfinities;
+    private boolean guardsInfinities;
 
     private FunctionDefinition(String name, String usage, String description) {
         names.add(name);
@@ -49,14 +49,14 @@ private boolean guardsInfinities;
     }
 
     /** The matcher's signatures, marked as ones that can raise an error. */
-public static SignatureMatcher failing(SignatureMatcher matcher) {
-return operands -> {
-Signature signature = matcher.match(operands);
-return signature == null ? null : signature.failing();
-};
-}
+    public static SignatureMatcher failing(SignatureMatcher matcher) {
+        return operands -> {
+            Signature signature = matcher.match(operands);
+            return signature == null ? null : signature.failing();
+        };
+    }
 
-public FunctionDefinition alias(String... aliases) {
+    public FunctionDefinition alias(String... aliases) {
         names.addAll(List.of(aliases));
         return this;
     }
@@ -89,12 +89,12 @@ public FunctionDefinition alias(String... aliases) {
     }
 
     /** Declares that the kernels take only finite dates and timestamps: see {@link Infinities#guard}. */
-public FunctionDefinition onFiniteDates() {
-guardsInfinities = true;
-return this;
-}
+    public FunctionDefinition onFiniteDates() {
+        guardsInfinities = true;
+        return this;
+    }
 
-public String name() {
+    public String name() {
         return names.get(0);
     }
 
@@ -129,6 +129,6 @@ public String name() {
 
     Kernel newKernel(int overload, CallSite site) {
         Kernel kernel = overloads.get(overload).kernels().apply(site);
-return guardsInfinities ? Infinities.guard(site, kernel) : kernel;
+        return guardsInfinities ? Infinities.guard(site, kernel) : kernel;
     }
 }

@@ -26,7 +26,7 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
             currval('sequence') | | The value that this session drew last.
             """;
 
-private static final String AGGREGATES = """
+    private static final String AGGREGATES = """
         count(x) | | The number of values or, as `count(*)`, of rows.
         count_if(condition) | | The number of rows for which it is true.
         sum(x) | | A `HUGEINT` of integers and conditions, a `DECIMAL(38, s)` of decimals, else a `DOUBLE`.
@@ -85,7 +85,10 @@ private static final String AGGREGATES = """
                         scalars.stream()
                                 .map(function -> new FunctionEntry(
                                         "scalar", function.names(), function.usage(), function.description())),
-                        parse("scalar", SCALARS), Stream.of(HigherOrderFunction.values()).map(HigherOrderFunction::entry), BuiltInMacros.entries(), parse("aggregate", AGGREGATES),
+                        parse("scalar", SCALARS),
+                        Stream.of(HigherOrderFunction.values()).map(HigherOrderFunction::entry),
+                        BuiltInMacros.entries(),
+                        parse("aggregate", AGGREGATES),
                         parse("window", WINDOWS),
                         parse("table", TABLES))
                 .flatMap(Function.identity())

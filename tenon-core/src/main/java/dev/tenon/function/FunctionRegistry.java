@@ -1,25 +1,25 @@
 package dev.tenon.function;
 
-import dev.tenon.function.scalar.EditDistances;
-import dev.tenon.function.scalar.FormatFunctions;
-import dev.tenon.function.nested.ListStatistics;
-import dev.tenon.function.json.JsonFunctions;
-import dev.tenon.function.nested.ListFunctions;
-import dev.tenon.function.nested.ListSearchFunctions;
-import dev.tenon.function.nested.MapFunctions;
-import dev.tenon.function.nested.SeriesFunctions;
-import dev.tenon.function.nested.SplitFunctions;
-import dev.tenon.function.nested.StructFunctions;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.cast.Uuids;
+import dev.tenon.function.json.JsonFunctions;
+import dev.tenon.function.nested.ListFunctions;
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.function.nested.ListStatistics;
+import dev.tenon.function.nested.MapFunctions;
+import dev.tenon.function.nested.SeriesFunctions;
+import dev.tenon.function.nested.SplitFunctions;
+import dev.tenon.function.nested.StructFunctions;
 import dev.tenon.function.scalar.BitOperators;
 import dev.tenon.function.scalar.BoundFunctions;
 import dev.tenon.function.scalar.ConditionalFunctions;
 import dev.tenon.function.scalar.DateConversions;
 import dev.tenon.function.scalar.DateFunctions;
+import dev.tenon.function.scalar.EditDistances;
 import dev.tenon.function.scalar.EncodingFunctions;
+import dev.tenon.function.scalar.FormatFunctions;
 import dev.tenon.function.scalar.LikeConversions;
 import dev.tenon.function.scalar.MatchFunctions;
 import dev.tenon.function.scalar.MathFunctions;
@@ -52,11 +52,20 @@ public final class FunctionRegistry {
                             SubstringFunctions.definitions(),
                             MatchFunctions.definitions(),
                             EncodingFunctions.definitions(),
-                            RegexFunctions.definitions(), EditDistances.definitions(), FormatFunctions.definitions(),
+                            RegexFunctions.definitions(),
+                            EditDistances.definitions(),
+                            FormatFunctions.definitions(),
                             Uuids.definitions(),
                             DateConversions.definitions(),
-                            DateFunctions.definitions(), ListFunctions.definitions(), ListSearchFunctions.definitions(), ListStatistics.definitions(), SplitFunctions.definitions(), SeriesFunctions.definitions(),
-MapFunctions.definitions(), StructFunctions.definitions(), JsonFunctions.definitions())
+                            DateFunctions.definitions(),
+                            ListFunctions.definitions(),
+                            ListSearchFunctions.definitions(),
+                            ListStatistics.definitions(),
+                            SplitFunctions.definitions(),
+                            SeriesFunctions.definitions(),
+                            MapFunctions.definitions(),
+                            StructFunctions.definitions(),
+                            JsonFunctions.definitions())
                     .flatMap(List::stream)
                     .toList(),
             Map.of());
@@ -75,7 +84,9 @@ MapFunctions.definitions(), StructFunctions.definitions(), JsonFunctions.definit
                         scalars,
                         SortKeyEncoding.definitions(),
                         BoundFunctions.definitions(),
-                        LikeConversions.definitions(), ListFunctions.internalDefinitions(), ListSearchFunctions.internalDefinitions())
+                        LikeConversions.definitions(),
+                        ListFunctions.internalDefinitions(),
+                        ListSearchFunctions.internalDefinitions())
                 .flatMap(List::stream)
                 .flatMap(function -> function.names().stream().map(name -> Map.entry(name, function)))
                 .collect(Collectors.toUnmodifiableMap(Map.Entry::getKey, Map.Entry::getValue));

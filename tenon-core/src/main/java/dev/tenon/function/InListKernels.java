@@ -37,7 +37,8 @@ public final class InListKernels {
         Vector keys = Keys.canonical(type, Vectors.of(type, constants), Scratch.HEAP);
         if (type.storage() == Storage.BYTES) {
             PredicateKernel test = ofStrings(keys);
-return (arguments, selected) -> test.select(arguments.with(0, Keys.canonical(type, arguments.vector(0), arguments.scratch())), selected);
+            return (arguments, selected) -> test.select(
+                    arguments.with(0, Keys.canonical(type, arguments.vector(0), arguments.scratch())), selected);
         }
         if (type.storage() == Storage.WIDE) {
             PredicateKernel test = ofStrings(asBytes(keys, Scratch.HEAP));

@@ -1,14 +1,14 @@
 package dev.tenon.function;
 
-import dev.tenon.function.datetime.Infinities;
-import dev.tenon.function.text.LiteralWriter;
 import static java.util.Objects.requireNonNull;
 
+import dev.tenon.function.datetime.Infinities;
 import dev.tenon.function.datetime.IntervalText;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.TemporalText;
 import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.function.text.FloatingText;
+import dev.tenon.function.text.LiteralWriter;
 import dev.tenon.function.text.TextBuilder;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
@@ -56,8 +56,10 @@ public final class ValueText {
     }
 
     public static BytesVector format(Type type, Vector values, ZoneId zoneId, Scratch scratch) {
-        if (type.isNested()) { return new LiteralWriter(zoneId, scratch).format(type, values); }
-Vector readable = type.storage() == Storage.BYTES ? BytesVector.of(values, scratch) : values;
+        if (type.isNested()) {
+            return new LiteralWriter(zoneId, scratch).format(type, values);
+        }
+        Vector readable = type.storage() == Storage.BYTES ? BytesVector.of(values, scratch) : values;
         RowWriter writer = writerFor(type, readable, new ZoneConverter(zoneId));
         TextBuilder text = new TextBuilder(values.size(), scratch);
         boolean[] nulls = values.nulls();
@@ -87,7 +89,7 @@ Vector readable = type.storage() == Storage.BYTES ? BytesVector.of(values, scrat
                         FloatingText.write(((DoubleVector) values).values()[row], type.kind() == TypeKind.FLOAT, text);
             case DECFLOAT -> (row, text) -> DecFloat.write((BytesVector) values, row, text);
             case LIST, STRUCT, MAP -> throw type.unexpectedIn("the text of a scalar");
-case VARCHAR, UUID, JSON -> (row, text) -> text.append((BytesVector) values, row);
+            case VARCHAR, UUID, JSON -> (row, text) -> text.append((BytesVector) values, row);
             case BLOB -> (row, text) -> writeBlob((BytesVector) values, row, text);
             case DATE -> (row, text) -> TemporalText.writeDate(low(values, row), text);
             case TIME, TIMESTAMP, TIMESTAMP_TZ -> (row, text) -> writeTemporal(type, low(values, row), 0, zone, text);
@@ -116,7 +118,9 @@ case VARCHAR, UUID, JSON -> (row, text) -> text.append((BytesVector) values, row
     private static void writeTemporal(Type type, long micros, long nanos, ZoneConverter zone, TextBuilder text) {
         if (type.isTime()) {
             TemporalText.writeTime(micros, nanos, text);
-        } else if (Infinities.isInfiniteTimestamp(micros)) { text.appendAscii(Infinities.text(micros)); } else if (type.hasTimeZone()) {
+        } else if (Infinities.isInfiniteTimestamp(micros)) {
+            text.appendAscii(Infinities.text(micros));
+        } else if (type.hasTimeZone()) {
             TemporalText.writeTimestamp(zone.toWallClock(micros), nanos, text);
             TemporalText.writeOffset(zone.offsetAt(micros), text);
         } else {

@@ -1,12 +1,12 @@
 package dev.tenon.function;
 
-import dev.tenon.vector.Vectors;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import dev.tenon.vector.WideVector;
 import java.util.ArrayList;
 import java.util.List;
@@ -44,8 +44,10 @@ public final class VectorAssembler {
 
     /** Returns the result. The parts must cover every row. */
     public Vector build() {
-        if (parts.isEmpty()) { return Vectors.of(type, List.of()); }
-if (parts.size() == 1) {
+        if (parts.isEmpty()) {
+            return Vectors.of(type, List.of());
+        }
+        if (parts.size() == 1) {
             return parts.get(0);
         }
         return switch (type.storage()) {

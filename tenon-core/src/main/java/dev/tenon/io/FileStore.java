@@ -19,9 +19,11 @@ public interface FileStore extends Serializable {
     }
 
     /** If the path is a pipe that this store may read, waits for its end and returns what came through it. */
-default Optional<FileRef> drain(String path) { return Optional.empty(); }
+    default Optional<FileRef> drain(String path) {
+        return Optional.empty();
+    }
 
-/** The absolute path, with links resolved, of a file or folder that exists. */
+    /** The absolute path, with links resolved, of a file or folder that exists. */
     String canonicalPath(String path);
 
     /** The entries of a folder, ordered by name. Links are not followed. The empty path is the working folder. */

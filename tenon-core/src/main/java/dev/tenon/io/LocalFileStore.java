@@ -1,6 +1,5 @@
 package dev.tenon.io;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.error.ErrorCode;
@@ -30,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The files of this machine. A relative path starts at the working folder, and {@code ~/} at the user's home.
@@ -51,8 +51,11 @@ public record LocalFileStore(boolean durable, @Nullable InputFile pipe) implemen
     private static final String STATUS =
             (IS_UNIX ? "unix:ino,ctime," : "") + "lastModifiedTime,size,isDirectory,isSymbolicLink,isOther";
 
-    public LocalFileStore(boolean durable) { this(durable, null); }
-public LocalFileStore() {
+    public LocalFileStore(boolean durable) {
+        this(durable, null);
+    }
+
+    public LocalFileStore() {
         this(true);
     }
 
@@ -71,10 +74,16 @@ public LocalFileStore() {
         }
     }
 
-    @Override public Optional<FileRef> drain(String path) {
-return IS_UNIX ? PipeCopy.of(path, resolve(path), OPEN_STREAM.matcher(path).matches()).map(copy -> new FileRef(new LocalFileStore(false, copy), path, FileRef.Kind.FILE, copy.size(), null)) : Optional.empty();
-}
-@Override
+    @Override
+    public Optional<FileRef> drain(String path) {
+        return IS_UNIX
+                ? PipeCopy.of(path, resolve(path), OPEN_STREAM.matcher(path).matches())
+                        .map(copy -> new FileRef(
+                                new LocalFileStore(false, copy), path, FileRef.Kind.FILE, copy.size(), null))
+                : Optional.empty();
+    }
+
+    @Override
     public boolean exists(String path) {
         return Files.exists(resolve(path));
     }

@@ -33,8 +33,12 @@ public record SchemeRouter(FileStore fallback) implements FileStore {
         return route(path).filter(store -> store.exists(path)).isPresent();
     }
 
-    @Override public Optional<FileRef> drain(String path) { return reading(path).drain(path); }
-@Override
+    @Override
+    public Optional<FileRef> drain(String path) {
+        return reading(path).drain(path);
+    }
+
+    @Override
     public String canonicalPath(String path) {
         return reading(path).canonicalPath(path);
     }

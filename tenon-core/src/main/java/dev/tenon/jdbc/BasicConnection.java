@@ -1,13 +1,11 @@
 package dev.tenon.jdbc;
 
-import java.sql.JDBCType;
-import java.util.Arrays;
-import java.util.stream.Stream;
 import java.sql.Array;
 import java.sql.Blob;
 import java.sql.CallableStatement;
 import java.sql.Clob;
 import java.sql.Connection;
+import java.sql.JDBCType;
 import java.sql.NClob;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -17,9 +15,11 @@ import java.sql.SQLWarning;
 import java.sql.SQLXML;
 import java.sql.Savepoint;
 import java.sql.Struct;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Properties;
 import java.util.concurrent.Executor;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -167,8 +167,12 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
 
     @Override
     public Array createArrayOf(String type, Object[] elements) throws SQLException {
-        int code = Stream.of(JDBCType.values()).filter(known -> known.getName().equalsIgnoreCase(type)).findFirst().orElse(JDBCType.OTHER).getVendorTypeNumber();
-return new JdbcArray(this, type, code, Arrays.asList(elements.clone()));
+        int code = Stream.of(JDBCType.values())
+                .filter(known -> known.getName().equalsIgnoreCase(type))
+                .findFirst()
+                .orElse(JDBCType.OTHER)
+                .getVendorTypeNumber();
+        return new JdbcArray(this, type, code, Arrays.asList(elements.clone()));
     }
 
     @Override

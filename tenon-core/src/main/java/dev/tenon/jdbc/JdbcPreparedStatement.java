@@ -16,7 +16,6 @@ import java.sql.Types;
 import java.time.LocalDateTime;
 import java.time.OffsetDateTime;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.function.LongConsumer;
 import org.jspecify.annotations.Nullable;
 
@@ -63,7 +62,7 @@ final class JdbcPreparedStatement extends ParameterSetters {
         checkOpen();
         int slot = SqlExceptions.index(index, values.length, "parameter");
         values[slot] = JdbcValues.ofParameter(value);
-isSet[slot] = true;
+        isSet[slot] = true;
     }
 
     @Override

@@ -1,7 +1,5 @@
 package dev.tenon.jdbc;
 
-import java.sql.Struct;
-import java.sql.Array;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
@@ -15,11 +13,13 @@ import java.io.InputStream;
 import java.io.Reader;
 import java.io.StringReader;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.Instant;
@@ -205,15 +205,23 @@ final class JdbcResultSet extends LabelledResultSet {
     @Override
     public @Nullable Object getObject(int column) throws SQLException {
         ColumnInfo info = columns.get(access(column));
-return info.members().isEmpty() ? getObject(column, JdbcTypes.resultClass(info)) : JdbcValues.ofResult(info, read(column, Object.class), statement.getConnection());
-}
-@Override public @Nullable Array getArray(int column) throws SQLException { return getObject(column, Array.class);
+        return info.members().isEmpty()
+                ? getObject(column, JdbcTypes.resultClass(info))
+                : JdbcValues.ofResult(info, read(column, Object.class), statement.getConnection());
+    }
+
+    @Override
+    public @Nullable Array getArray(int column) throws SQLException {
+        return getObject(column, Array.class);
     }
 
     @Override
     public <T> @Nullable T getObject(int column, Class<T> type) throws SQLException {
-        if ((type == Array.class || type == Struct.class) && type == JdbcTypes.resultClass(columns.get(access(column)))) { return type.cast(getObject(column)); }
-if (type == Date.class) {
+        if ((type == Array.class || type == Struct.class)
+                && type == JdbcTypes.resultClass(columns.get(access(column)))) {
+            return type.cast(getObject(column));
+        }
+        if (type == Date.class) {
             return type.cast(getDate(column));
         }
         if (type == Time.class) {

@@ -1,16 +1,37 @@
 package dev.tenon.jdbc;
 
-import java.util.List;
-import java.util.Map;
 import java.sql.SQLException;
 import java.sql.Struct;
+import java.util.List;
+import java.util.Map;
+
 /** A struct as JDBC has it: the values of its fields, in order. */
 final class JdbcStruct implements Struct {
-private final String typeName;
-private final List<?> attributes;
-JdbcStruct(String typeName, List<?> attributes) { this.typeName = typeName; this.attributes = attributes; }
-@Override public String getSQLTypeName() { return typeName; }
-@Override public Object[] getAttributes() { return attributes.toArray(); }
-@Override public Object[] getAttributes(Map<String, Class<?>> types) throws SQLException { throw SqlExceptions.unsupported("A type map"); }
-@Override public String toString() { return attributes.toString(); }
+    private final String typeName;
+    private final List<?> attributes;
+
+    JdbcStruct(String typeName, List<?> attributes) {
+        this.typeName = typeName;
+        this.attributes = attributes;
+    }
+
+    @Override
+    public String getSQLTypeName() {
+        return typeName;
+    }
+
+    @Override
+    public Object[] getAttributes() {
+        return attributes.toArray();
+    }
+
+    @Override
+    public Object[] getAttributes(Map<String, Class<?>> types) throws SQLException {
+        throw SqlExceptions.unsupported("A type map");
+    }
+
+    @Override
+    public String toString() {
+        return attributes.toString();
+    }
 }

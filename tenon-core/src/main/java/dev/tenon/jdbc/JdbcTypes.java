@@ -1,13 +1,13 @@
 package dev.tenon.jdbc;
 
-import java.sql.Struct;
-import java.sql.Array;
 import dev.tenon.session.ColumnInfo;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.JDBCType;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Struct;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.sql.Types;
@@ -24,7 +24,9 @@ final class JdbcTypes {
     static Class<?> resultClass(ColumnInfo column) {
         return switch (column.jdbcType()) {
             case TINYINT, SMALLINT -> Integer.class;
-            case ARRAY -> Array.class; case STRUCT -> Struct.class; case DATE -> Date.class;
+            case ARRAY -> Array.class;
+            case STRUCT -> Struct.class;
+            case DATE -> Date.class;
             case TIME -> Time.class;
             case TIMESTAMP -> Timestamp.class;
             default -> column.javaClass();

@@ -1,9 +1,9 @@
 package dev.tenon.jdbc;
 
-import java.sql.Array;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;
+import java.sql.Array;
 import java.sql.Date;
 import java.sql.SQLException;
 import java.sql.Time;
@@ -128,5 +128,8 @@ abstract class LabelledResultSet extends ForwardOnlyResultSet {
         return getObject(findColumn(label), type);
     }
 
-@Override public @Nullable Array getArray(String label) throws SQLException { return getArray(findColumn(label)); }
+    @Override
+    public @Nullable Array getArray(String label) throws SQLException {
+        return getArray(findColumn(label));
+    }
 }

@@ -1,7 +1,5 @@
 package dev.tenon.optimize;
 
-import dev.tenon.optimize.rewrite.MembershipToHashJoin;
-import dev.tenon.optimize.rewrite.UnnestBeforeJoin;
 import dev.tenon.backend.Replanner;
 import dev.tenon.error.Cancellation;
 import dev.tenon.expression.ColumnFactory;
@@ -22,6 +20,7 @@ import dev.tenon.optimize.rewrite.InlineWith;
 import dev.tenon.optimize.rewrite.LeftToAntiJoin;
 import dev.tenon.optimize.rewrite.LowerDistinctAggregates;
 import dev.tenon.optimize.rewrite.LowerSetOperations;
+import dev.tenon.optimize.rewrite.MembershipToHashJoin;
 import dev.tenon.optimize.rewrite.NullSafeToPlainEquality;
 import dev.tenon.optimize.rewrite.OuterToInnerJoin;
 import dev.tenon.optimize.rewrite.PredicatePushdown;
@@ -33,6 +32,7 @@ import dev.tenon.optimize.rewrite.SemiToInnerJoin;
 import dev.tenon.optimize.rewrite.ShareRepeatedGroupings;
 import dev.tenon.optimize.rewrite.SimplifyExpressions;
 import dev.tenon.optimize.rewrite.SingleToLeftJoin;
+import dev.tenon.optimize.rewrite.UnnestBeforeJoin;
 import dev.tenon.optimize.rewrite.UnwrapCastInJoinKey;
 import dev.tenon.optimize.solve.SolveJoinConditions;
 import dev.tenon.optimize.tree.Nodes;
@@ -138,7 +138,9 @@ public final class Optimizer {
         assert PlanCheck.faults(physical).isEmpty() : "After planning: " + PlanCheck.faults(physical);
         return context.apply(
                 Rule.RUNTIME_FILTER_PLACEMENT,
-                new Colocation(context).apply(new InequalityJoins(context).apply(context.apply(Rule.PRUNE_SUBFIELDS, physical, PruneSubfields::apply))),
+                new Colocation(context)
+                        .apply(new InequalityJoins(context)
+                                .apply(context.apply(Rule.PRUNE_SUBFIELDS, physical, PruneSubfields::apply))),
                 new RuntimeFilterPlacement(context)::apply);
     }
 
@@ -166,12 +168,12 @@ public final class Optimizer {
                 new Pass(Rule.PUSH_LIMIT_THROUGH_JOINS, new PushLimitThroughJoins(context)::apply),
                 new Pass(Rule.UNNESTING, new Unnesting(context)::apply),
                 new Pass(Rule.UNNEST_BEFORE_JOIN, UnnestBeforeJoin::apply),
-new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
+                new Pass(Rule.SINGLE_TO_LEFT_JOIN, SingleToLeftJoin::apply),
                 new Pass(Rule.NULL_SAFE_TO_PLAIN_EQUALITY, NullSafeToPlainEquality::apply),
                 new Pass(Rule.OUTER_TO_INNER_JOIN, OuterToInnerJoin::apply),
                 pushDown,
                 new Pass(Rule.LEFT_TO_ANTI_JOIN, new LeftToAntiJoin(columns)::apply),
-new Pass(Rule.MEMBERSHIP_TO_HASH_JOIN, new MembershipToHashJoin(columns)::apply),
+                new Pass(Rule.MEMBERSHIP_TO_HASH_JOIN, new MembershipToHashJoin(columns)::apply),
                 // Pushing a condition through a projection may have substituted constants into it.
                 simplify,
                 new Pass(Rule.PROPAGATE_EMPTY_RELATIONS, PropagateEmptyRelations::apply),

@@ -1,7 +1,5 @@
 package dev.tenon.optimize;
 
-import dev.tenon.plan.logical.LogicalUnnest;
-import dev.tenon.plan.physical.PhysicalUnnest;
 import static dev.tenon.expression.Expressions.columnsOf;
 import static dev.tenon.expression.Expressions.conjuncts;
 import static java.util.Objects.requireNonNull;
@@ -44,6 +42,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -58,6 +57,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -170,14 +170,24 @@ final class PhysicalPlanner {
 
         @Override
         public Subplan visitUnnest(LogicalUnnest unnest) {
-Subplan input = inputOf(unnest);
-Estimate estimate = Estimates.unnest(input.estimate(), unnest);
-List<Column> passed = Lists.filter(input.plan().columns(), needed::contains);
-return new Subplan(new PhysicalUnnest(input.plan(), passed, unnest.lists(), unnest.elements(), unnest.ordinality(), unnest.outer(), estimate.rows()), estimate, input.cost() + estimate.rows());
-}
+            Subplan input = inputOf(unnest);
+            Estimate estimate = Estimates.unnest(input.estimate(), unnest);
+            List<Column> passed = Lists.filter(input.plan().columns(), needed::contains);
+            return new Subplan(
+                    new PhysicalUnnest(
+                            input.plan(),
+                            passed,
+                            unnest.lists(),
+                            unnest.elements(),
+                            unnest.ordinality(),
+                            unnest.outer(),
+                            estimate.rows()),
+                    estimate,
+                    input.cost() + estimate.rows());
+        }
 
-@Override
-public Subplan visitExpand(LogicalExpand expand) {
+        @Override
+        public Subplan visitExpand(LogicalExpand expand) {
             Subplan input = inputOf(expand);
             Estimate estimate = input.estimate()
                     .resized(input.estimate().rows() * expand.projections().size());

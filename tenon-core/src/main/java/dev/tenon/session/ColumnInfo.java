@@ -1,6 +1,5 @@
 package dev.tenon.session;
 
-import java.util.Map;
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableDefinition.ColumnDefinition;
@@ -15,6 +14,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -80,9 +80,11 @@ public final class ColumnInfo {
     }
 
     /** The element of a list, the key and value of a map, or the fields of a struct; none for any other type. */
-public List<ColumnInfo> members() { return of(type().isMap() ? type().element().fields() : type().fields()); }
+    public List<ColumnInfo> members() {
+        return of(type().isMap() ? type().element().fields() : type().fields());
+    }
 
-/** False only if the column is known to hold no NULL. */
+    /** False only if the column is known to hold no NULL. */
     public boolean nullable() {
         return field.nullable();
     }
@@ -108,8 +110,11 @@ public List<ColumnInfo> members() { return of(type().isMap() ? type().element().
         return field.type();
     }
 
-    static Class<?> javaClassOf(Type type) { return formOf(type).javaClass(); }
-private static Form formOf(Type type) {
+    static Class<?> javaClassOf(Type type) {
+        return formOf(type).javaClass();
+    }
+
+    private static Form formOf(Type type) {
         return switch (type.kind()) {
             case NULL -> new Form(JDBCType.NULL, Object.class, 0);
             case BOOLEAN -> new Form(JDBCType.BOOLEAN, Boolean.class, 1);
@@ -133,10 +138,10 @@ private static Form formOf(Type type) {
             case TIMESTAMP_NS -> new Form(JDBCType.TIMESTAMP, LocalDateTime.class, 29);
             case TIMESTAMP_NS_TZ -> new Form(JDBCType.TIMESTAMP_WITH_TIMEZONE, OffsetDateTime.class, 35);
             case INTERVAL -> new Form(JDBCType.OTHER, String.class, 64);
-case JSON -> new Form(JDBCType.VARCHAR, String.class, UNBOUNDED);
-case LIST -> new Form(JDBCType.ARRAY, List.class, UNBOUNDED);
-case MAP -> new Form(JDBCType.OTHER, Map.class, UNBOUNDED);
-case STRUCT -> new Form(JDBCType.STRUCT, type.isUnnamedStruct() ? List.class : Map.class, UNBOUNDED);
+            case JSON -> new Form(JDBCType.VARCHAR, String.class, UNBOUNDED);
+            case LIST -> new Form(JDBCType.ARRAY, List.class, UNBOUNDED);
+            case MAP -> new Form(JDBCType.OTHER, Map.class, UNBOUNDED);
+            case STRUCT -> new Form(JDBCType.STRUCT, type.isUnnamedStruct() ? List.class : Map.class, UNBOUNDED);
         };
     }
 }

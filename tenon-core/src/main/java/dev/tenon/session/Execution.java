@@ -1,8 +1,5 @@
 package dev.tenon.session;
 
-import java.util.concurrent.ConcurrentHashMap;
-import dev.tenon.io.FileRef;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.Backend;
@@ -14,6 +11,7 @@ import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.explain.Explanation;
 import dev.tenon.function.Environment;
+import dev.tenon.io.FileRef;
 import dev.tenon.memory.MemoryAccount;
 import dev.tenon.memory.MemoryBudget;
 import dev.tenon.memory.StackBudget;
@@ -34,7 +32,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
@@ -393,6 +393,8 @@ final class Execution implements AutoCloseable {
         }
     }
 
-/** The pipes that the statement has read, by path. */
-Map<String, FileRef> pipes() { return pipes; }
+    /** The pipes that the statement has read, by path. */
+    Map<String, FileRef> pipes() {
+        return pipes;
+    }
 }

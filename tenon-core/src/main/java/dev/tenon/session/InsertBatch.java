@@ -41,7 +41,8 @@ final class InsertBatch {
     static Optional<InsertBatch> of(Session session, SqlStatement statement) {
         if (!(statement.syntax() instanceof Statement.Insert insert)
                 || insert.overwrite() != Statement.Overwrite.NONE
-                || insert.byName() || !insert.query().isBare()
+                || insert.byName()
+                || !insert.query().isBare()
                 || !(insert.query().body() instanceof QueryBody.Values values)
                 || values.rows().size() > 1
                 || statement.parameterCount() == 0) {
@@ -65,8 +66,8 @@ final class InsertBatch {
         }
         Query rows = new Query(new QueryBody.Select(
                 items, new FromItem.Parameter(new SqlExpression.Parameter(0, values.position())), values.position()));
-        Statement bulk =
-                new Statement.Insert(insert.name(), insert.partitions(), insert.overwrite(), insert.columns(), false, rows);
+        Statement bulk = new Statement.Insert(
+                insert.name(), insert.partitions(), insert.overwrite(), insert.columns(), false, rows);
         return Optional.of(new InsertBatch(session, statement, statement.rewritten(bulk, 1), fields));
     }
 

@@ -1,8 +1,5 @@
 package dev.tenon.session;
 
-import java.util.Collection;
-import dev.tenon.type.Field;
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.error.ErrorCode;
@@ -15,6 +12,7 @@ import dev.tenon.function.Environment;
 import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.type.Binary;
+import dev.tenon.type.Field;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
@@ -33,9 +31,11 @@ import java.time.Period;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 
 /** Converts a result value to the Java class that the caller asks for: as CAST would, except that a fraction is truncated. */
 final class JavaConversions {
@@ -68,9 +68,12 @@ final class JavaConversions {
     }
 
     /** The type of a column, or of a function's parameter or result, that a program declares by a class. */
-    static Type declaredBy(java.lang.reflect.Type generic) { return declaredBy(generic, 0); }
-private static Type declaredBy(java.lang.reflect.Type generic, int depth) {
-Class<?> javaClass = NestedConversions.erasure(generic);
+    static Type declaredBy(java.lang.reflect.Type generic) {
+        return declaredBy(generic, 0);
+    }
+
+    private static Type declaredBy(java.lang.reflect.Type generic, int depth) {
+        Class<?> javaClass = NestedConversions.erasure(generic);
         Class<?> boxed = boxed(javaClass);
         if (boxed == String.class || boxed == Character.class || boxed.isEnum()) {
             return Type.VARCHAR;
@@ -84,18 +87,28 @@ Class<?> javaClass = NestedConversions.erasure(generic);
             return ANY_DECIMAL;
         } else if (boxed == byte[].class) {
             return Type.BLOB;
-} else if (depth > Type.MAX_DEPTH) { throw TenonException.unsupported("The record " + javaClass.getName() + ", which contains itself,");
-} else if (Collection.class.isAssignableFrom(boxed) || boxed.isArray()) { return Type.list(declaredBy(NestedConversions.argument(generic, 0), depth + 1));
-} else if (Map.class.isAssignableFrom(boxed)) { return Type.map(declaredBy(NestedConversions.argument(generic, 0), depth + 1), declaredBy(NestedConversions.argument(generic, 1), depth + 1));
-} else if (boxed.isRecord()) { return Type.struct(Stream.of(boxed.getRecordComponents()).map(component -> new Field(component.getName(), declaredBy(component.getGenericType(), depth + 1))).toList());
-}
+        } else if (depth > Type.MAX_DEPTH) {
+            throw TenonException.unsupported("The record " + javaClass.getName() + ", which contains itself,");
+        } else if (Collection.class.isAssignableFrom(boxed) || boxed.isArray()) {
+            return Type.list(declaredBy(NestedConversions.argument(generic, 0), depth + 1));
+        } else if (Map.class.isAssignableFrom(boxed)) {
+            return Type.map(
+                    declaredBy(NestedConversions.argument(generic, 0), depth + 1),
+                    declaredBy(NestedConversions.argument(generic, 1), depth + 1));
+        } else if (boxed.isRecord()) {
+            return Type.struct(Stream.of(boxed.getRecordComponents())
+                    .map(component -> new Field(component.getName(), declaredBy(component.getGenericType(), depth + 1)))
+                    .toList());
+        }
         return typeOf(boxed).orElseThrow(() -> TenonException.unsupported("A value of class " + javaClass.getName()));
     }
 
     /** Whether reading the type as this class may drop a fraction. */
-static boolean cuts(Type type, Class<?> boxed) { return !type.isInteger() && typeOf(boxed).filter(Type::isInteger).isPresent(); }
+    static boolean cuts(Type type, Class<?> boxed) {
+        return !type.isInteger() && typeOf(boxed).filter(Type::isInteger).isPresent();
+    }
 
-// The class of a primitive is typed by its box: long.class is a Class<Long>.
+    // The class of a primitive is typed by its box: long.class is a Class<Long>.
     @SuppressWarnings("unchecked")
     static <T> Class<T> boxed(Class<T> javaClass) {
         return (Class<T>) MethodType.methodType(javaClass).wrap().returnType();
@@ -106,8 +119,10 @@ static boolean cuts(Type type, Class<?> boxed) { return !type.isInteger() && typ
         if (target == String.class) {
             return value instanceof String ? value : ValueText.format(type, value, environment.timeZone());
         }
-        if (type.isNested() && target != byte[].class) { return new NestedConversions(this).convert(type, value, target); }
-if (target == UUID.class || target == Character.class || target.isEnum()) {
+        if (type.isNested() && target != byte[].class) {
+            return new NestedConversions(this).convert(type, value, target);
+        }
+        if (target == UUID.class || target == Character.class || target.isEnum()) {
             return parse((String) convert(type, value, String.class), target);
         }
         if (target == BigDecimal.class) {

@@ -71,8 +71,10 @@ final class Parameters {
         if (value == null || isStoredAsItIs(value, type)) {
             return value instanceof Integer integer ? (Object) integer.longValue() : value;
         }
-        if (type.isNested() && NestedParameters.isNested(value)) { return NestedParameters.as(type, value, environment); }
-Literal given;
+        if (type.isNested() && NestedParameters.isNested(value)) {
+            return NestedParameters.as(type, value, environment);
+        }
+        Literal given;
         try {
             given = literal(value);
         } catch (ArithmeticException | DateTimeException overflow) {
@@ -116,8 +118,10 @@ Literal given;
     }
 
     private static Literal literal(Object value) {
-        if (NestedParameters.isNested(value)) { return NestedParameters.literal(value); }
-if (value instanceof Boolean) {
+        if (NestedParameters.isNested(value)) {
+            return NestedParameters.literal(value);
+        }
+        if (value instanceof Boolean) {
             return new Literal(Type.BOOLEAN, value);
         }
         if (value instanceof CharSequence || value instanceof Character || value instanceof Path) {

@@ -1,12 +1,9 @@
 package dev.tenon.session;
 
-import java.util.function.BiFunction;
-import java.util.LinkedHashMap;
-import dev.tenon.plan.Lists;
-import java.util.Map;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.function.datetime.Nanoseconds;
+import dev.tenon.plan.Lists;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.lang.reflect.Constructor;
@@ -18,17 +15,23 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the records of one class to rows and back, by reflection. */
 final class RecordType<R> {
     private static final ClassValue<RecordType<?>> CACHE = new ClassValue<>() {
-@Override protected RecordType<?> computeValue(Class<?> type) { return new RecordType<>(type); }
-};
+        @Override
+        protected RecordType<?> computeValue(Class<?> type) {
+            return new RecordType<>(type);
+        }
+    };
 
-private final Class<R> type;
+    private final Class<R> type;
     private final List<RecordComponent> components;
     private final List<Method> accessors;
     private final Constructor<R> constructor;
@@ -68,8 +71,8 @@ private final Class<R> type;
     /** A supplier that builds a record from the result's current row. */
     Supplier<R> readerOf(Result result) {
         List<Supplier<?>> readers = components.stream()
-                .<Supplier<?>>map(
-                        component -> result.reader(columnOf(component, Lists.map(result.columns(), ColumnInfo::name)), component.getGenericType()))
+                .<Supplier<?>>map(component -> result.reader(
+                        columnOf(component, Lists.map(result.columns(), ColumnInfo::name)), component.getGenericType()))
                 .toList();
         return () -> {
             Object[] values = readers.stream().map(Supplier::get).toArray();
@@ -78,30 +81,40 @@ private final Class<R> type;
     }
 
     /** A record of the fields of a struct, which have these names. Unnamed ones count by position. */
-R of(List<String> names, BiFunction<Integer, java.lang.reflect.Type, @Nullable Object> field) {
-boolean byPosition = names.get(0).isEmpty() && names.size() == components.size();
-Object[] values = components.stream().map(component -> field.apply(byPosition ? components.indexOf(component) : columnOf(component, names), component.getGenericType())).toArray();
-return reflecting(() -> constructor.newInstance(values));
-}
-/** The components of a record of any class, by name. */
-static Map<String, @Nullable Object> componentsOf(Object record) { return of(record.getClass()).named(record); }
-static RecordType<?> of(Class<?> type) { return CACHE.get(type); }
-private Map<String, @Nullable Object> named(Object record) {
-Map<String, @Nullable Object> named = new LinkedHashMap<>();
-values(type.cast(record)).forEach(value -> named.put(components.get(named.size()).getName(), value));
-return named;
-}
-private int columnOf(RecordComponent component, List<String> columns) {
-String wanted = component.getName().replace("_", "");
-List<String> found = Lists.filter(columns, column -> column.replace("_", "").equalsIgnoreCase(wanted));
-if (found.size() != 1) {
+    R of(List<String> names, BiFunction<Integer, java.lang.reflect.Type, @Nullable Object> field) {
+        boolean byPosition = names.get(0).isEmpty() && names.size() == components.size();
+        Object[] values = components.stream()
+                .map(component -> field.apply(
+                        byPosition ? components.indexOf(component) : columnOf(component, names),
+                        component.getGenericType()))
+                .toArray();
+        return reflecting(() -> constructor.newInstance(values));
+    }
+    /** The components of a record of any class, by name. */
+    static Map<String, @Nullable Object> componentsOf(Object record) {
+        return of(record.getClass()).named(record);
+    }
+
+    static RecordType<?> of(Class<?> type) {
+        return CACHE.get(type);
+    }
+
+    private Map<String, @Nullable Object> named(Object record) {
+        Map<String, @Nullable Object> named = new LinkedHashMap<>();
+        values(type.cast(record))
+                .forEach(value -> named.put(components.get(named.size()).getName(), value));
+        return named;
+    }
+
+    private int columnOf(RecordComponent component, List<String> columns) {
+        String wanted = component.getName().replace("_", "");
+        List<String> found =
+                Lists.filter(columns, column -> column.replace("_", "").equalsIgnoreCase(wanted));
+        if (found.size() != 1) {
             throw new TenonException(
                     found.isEmpty() ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.AMBIGUOUS_NAME,
                     "%s needs one column named %s, but the query gives %s; name its columns with AS"
-                            .formatted(
-                                    type.getSimpleName(),
-                                    component.getName(),
-                                    columns));
+                            .formatted(type.getSimpleName(), component.getName(), columns));
         }
         return columns.indexOf(found.get(0));
     }

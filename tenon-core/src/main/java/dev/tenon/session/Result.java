@@ -1,18 +1,18 @@
 package dev.tenon.session;
 
-import dev.tenon.function.json.JsonWriter;
-import dev.tenon.vector.Scratch;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
+import dev.tenon.function.json.JsonWriter;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.math.BigDecimal;
@@ -191,12 +191,15 @@ public final class Result implements AutoCloseable {
     }
 
     /** The value as {@code to_json(x)} gives it. */
-public @Nullable String getJson(int column) {
-Vector one = vector(column).gather(new int[] {row}, 1, Scratch.HEAP);
-return (String) Vectors.get(Type.JSON, new JsonWriter(execution.context().environment().timeZone(), Scratch.HEAP).format(type(column), one), 0);
-}
+    public @Nullable String getJson(int column) {
+        Vector one = vector(column).gather(new int[] {row}, 1, Scratch.HEAP);
+        return (String) Vectors.get(
+                Type.JSON,
+                new JsonWriter(execution.context().environment().timeZone(), Scratch.HEAP).format(type(column), one),
+                0);
+    }
 
-/** The value as its column's {@link ColumnInfo#javaClass}. */
+    /** The value as its column's {@link ColumnInfo#javaClass}. */
     public @Nullable Object get(int column) {
         return get(column, columns.get(column).javaClass());
     }
@@ -240,14 +243,18 @@ return (String) Vectors.get(Type.JSON, new JsonWriter(execution.context().enviro
      * for a primitive.
      */
     Supplier<@Nullable Object> reader(int column, java.lang.reflect.Type generic) {
-Class<?> javaClass = NestedConversions.erasure(generic);
-Class<?> boxed = JavaConversions.boxed(javaClass);
-if (type(column).isNested() && boxed != String.class && !javaClass.isPrimitive()) {
-NestedConversions nested = new NestedConversions(conversions);
-return () -> isNull(column) ? null : nested.convert(type(column), requireNonNull(Vectors.get(type(column), vector(column), row)), generic);
-}
-boolean mayCut = JavaConversions.declaredBy(generic).isInteger() && !type(column).isInteger();
-return () -> {
+        Class<?> javaClass = NestedConversions.erasure(generic);
+        Class<?> boxed = JavaConversions.boxed(javaClass);
+        if (type(column).isNested() && boxed != String.class && !javaClass.isPrimitive()) {
+            NestedConversions nested = new NestedConversions(conversions);
+            return () -> isNull(column)
+                    ? null
+                    : nested.convert(
+                            type(column), requireNonNull(Vectors.get(type(column), vector(column), row)), generic);
+        }
+        boolean mayCut =
+                JavaConversions.declaredBy(generic).isInteger() && !type(column).isInteger();
+        return () -> {
             BigDecimal exact = mayCut ? get(column, BigDecimal.class) : null;
             if (isNull(column)
                     ? javaClass.isPrimitive()
@@ -272,8 +279,8 @@ return () -> {
                             + type.getSimpleName() + " is not");
         }
         Supplier<@Nullable Object> reader = reader(0, type);
-Class<T> boxed = JavaConversions.boxed(type);
-return () -> boxed.cast(reader.get());
+        Class<T> boxed = JavaConversions.boxed(type);
+        return () -> boxed.cast(reader.get());
     }
 
     /** Stops the query, and returns once its memory is freed. */

@@ -42,7 +42,8 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements AutoCloseable {
     private final Engine engine;
     private final Consumer<Session> onClose;
-    private final Transactions transactions; private final SessionSequences sequences;
+    private final Transactions transactions;
+    private final SessionSequences sequences;
     private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
     private Settings settings = Settings.DEFAULTS;
     private volatile String schema = Catalog.DEFAULT_SCHEMA;
@@ -55,7 +56,8 @@ public final class Session implements AutoCloseable {
     Session(Engine engine, Consumer<Session> onClose) {
         this.engine = engine;
         this.onClose = onClose;
-        this.transactions = new Transactions(engine.store()); this.sequences = new SessionSequences(engine.store(), this::isReadOnly);
+        this.transactions = new Transactions(engine.store());
+        this.sequences = new SessionSequences(engine.store(), this::isReadOnly);
     }
 
     /** Runs one statement, with a value for each {@code ?} in it. */
@@ -370,5 +372,7 @@ public final class Session implements AutoCloseable {
         }
     }
 
-SessionServices.Sequences sequences() { return sequences; }
+    SessionServices.Sequences sequences() {
+        return sequences;
+    }
 }

@@ -1,12 +1,12 @@
 package dev.tenon.session;
 
-import dev.tenon.bind.context.SessionServices;
 import dev.tenon.backend.PlanRunner;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.backend.Replanner;
 import dev.tenon.backend.RunningQuery;
 import dev.tenon.bind.Binder;
 import dev.tenon.bind.context.ParameterValue;
+import dev.tenon.bind.context.SessionServices;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.cluster.ClusterBackend;
@@ -50,7 +50,8 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
                 new SessionFiles(execution, confinement == null ? null : confinement.folders()),
                 execution.context().environment(),
                 columns,
-                execution.engine().functions(), services(session),
+                execution.engine().functions(),
+                services(session),
                 stack,
                 parameters,
                 hints,
@@ -60,20 +61,26 @@ record StatementPlans(Execution execution, Settings settings, ColumnFactory colu
     }
 
     private SessionServices services(Session session) {
-return new SessionServices() {
-/** In a child execution, so that it stays out of the statement's profile. */
-@Override
-public List<Batch> fetch(LogicalPlan plan) {
-Settings own = execution.context().settings();
-try (Execution probe = execution.trial(own)) { return new StatementPlans(probe, own, columns, new HintLog()).unforced().fetchAll(plan); }
-}
+        return new SessionServices() {
+            /** In a child execution, so that it stays out of the statement's profile. */
+            @Override
+            public List<Batch> fetch(LogicalPlan plan) {
+                Settings own = execution.context().settings();
+                try (Execution probe = execution.trial(own)) {
+                    return new StatementPlans(probe, own, columns, new HintLog())
+                            .unforced()
+                            .fetchAll(plan);
+                }
+            }
 
-@Override
-public Sequences sequences() { return session.sequences(); }
-};
-}
+            @Override
+            public Sequences sequences() {
+                return session.sequences();
+            }
+        };
+    }
 
-PhysicalPlan optimize(LogicalPlan plan) {
+    PhysicalPlan optimize(LogicalPlan plan) {
         PhysicalPlan optimized = optimizer().plan(plan);
         if (settings.get(Setting.ENABLE_PROFILE) && !hints.outcomes().isEmpty()) {
             // Only planning the fragments records whether a distribution hint was used.

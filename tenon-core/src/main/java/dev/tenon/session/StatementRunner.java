@@ -1,27 +1,24 @@
 package dev.tenon.session;
 
-import dev.tenon.catalog.Macro;
-import dev.tenon.catalog.View;
 import dev.tenon.backend.QueryContext;
 import dev.tenon.bind.Binder;
 import dev.tenon.bind.context.ParameterValue;
+import dev.tenon.catalog.Macro;
 import dev.tenon.catalog.SessionCatalog;
 import dev.tenon.catalog.SessionCatalog.Layer;
+import dev.tenon.catalog.View;
 import dev.tenon.change.WriteContext;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileWriters;
 import dev.tenon.memory.StackBudget;
-import dev.tenon.plan.HintLog;
 import dev.tenon.plan.SourceMap;
-import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.statement.BoundStatement;
 import dev.tenon.session.SessionTransaction.Bound;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.storage.Snapshot;
 import dev.tenon.type.Field;
-import dev.tenon.vector.Batch;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -116,14 +113,14 @@ final class StatementRunner {
         binder.checkInferredTypes(bound);
         Confinement confinement = session.confinement();
         if (confinement != null && bound instanceof BoundStatement.Define create) {
-if (create.relation() instanceof View view) {
-bound = new BoundStatement.Define(create.layer(), view.confinedTo(confinement.folders()));
-} else if (create.relation() instanceof Macro macro && !macro.temporary()) {
-// Another session would run its text with that session's access to files.
-throw Confinement.refusal("A macro that is not TEMP");
-}
-}
-return new Bound(bound, binder.tablesRead());
+            if (create.relation() instanceof View view) {
+                bound = new BoundStatement.Define(create.layer(), view.confinedTo(confinement.folders()));
+            } else if (create.relation() instanceof Macro macro && !macro.temporary()) {
+                // Another session would run its text with that session's access to files.
+                throw Confinement.refusal("A macro that is not TEMP");
+            }
+        }
+        return new Bound(bound, binder.tablesRead());
     }
 
     private SessionCatalog withAttached(SessionCatalog catalog) {

@@ -1,6 +1,5 @@
 package dev.tenon.spill;
 
-import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesInterner;
@@ -10,6 +9,7 @@ import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.DoubleVector;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
+import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.WideVector;
 import java.util.Arrays;

@@ -1,12 +1,12 @@
 package dev.tenon.spill;
 
-import dev.tenon.vector.Vectors;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.Arrays;
 import java.util.BitSet;
 

@@ -1,9 +1,9 @@
 package dev.tenon.sql;
 
-import dev.tenon.type.Type;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
+import dev.tenon.type.Type;
 import java.util.List;
 import org.antlr.v4.runtime.Token;
 
@@ -18,9 +18,9 @@ final class DepthLimit {
     private static final int MAX_PARENTHESES = 1200;
 
     /** Twice the depth of the deepest type. The parser looks ahead at a bracket as it does at a parenthesis. */
-private static final int MAX_BRACKETS = 2 * Type.MAX_DEPTH;
+    private static final int MAX_BRACKETS = 2 * Type.MAX_DEPTH;
 
-/** Planning time is quadratic or cubic in the number of tables, and so is parsing a chain of USING. */
+    /** Planning time is quadratic or cubic in the number of tables, and so is parsing a chain of USING. */
     private static final int MAX_TABLES = 500;
 
     private int depth;
@@ -42,7 +42,7 @@ private static final int MAX_BRACKETS = 2 * Type.MAX_DEPTH;
     static void checkTokens(List<Token> tokens) {
         int[] joins = new int[MAX_PARENTHESES + 1];
         int open = 0;
-int brackets = 0;
+        int brackets = 0;
         for (Token token : tokens) {
             switch (token.getType()) {
                 case TenonSqlLexer.OPEN -> {
@@ -55,10 +55,14 @@ int brackets = 0;
                 case TenonSqlLexer.FROM -> joins[open] = 0;
                 case TenonSqlLexer.JOIN -> checkJoins(++joins[open], token);
                 default -> {
-char first = token.getStopIndex() == token.getStartIndex() ? token.getText().charAt(0) : ' ';
-brackets += first == '[' || first == '{' ? 1 : first == ']' || first == '}' ? -1 : 0;
-if (brackets > MAX_BRACKETS) { throw tooDeep(MAX_BRACKETS + " brackets", token); }
-}
+                    char first = token.getStopIndex() == token.getStartIndex()
+                            ? token.getText().charAt(0)
+                            : ' ';
+                    brackets += first == '[' || first == '{' ? 1 : first == ']' || first == '}' ? -1 : 0;
+                    if (brackets > MAX_BRACKETS) {
+                        throw tooDeep(MAX_BRACKETS + " brackets", token);
+                    }
+                }
             }
         }
     }

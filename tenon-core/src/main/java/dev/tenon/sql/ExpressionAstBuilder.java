@@ -3,7 +3,6 @@ package dev.tenon.sql;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.sql.generated.TenonSqlParser;
-import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
@@ -46,12 +45,13 @@ final class ExpressionAstBuilder extends NestedAstBuilder {
     private static boolean isWrapper(ParseTree node) {
         return node instanceof TenonSqlParser.ExpressionContext
                 || node instanceof TenonSqlParser.ConjunctionContext
-                || node instanceof TenonSqlParser.PlainValueContext || node instanceof TenonSqlParser.PlainArgumentContext
+                || node instanceof TenonSqlParser.PlainValueContext
+                || node instanceof TenonSqlParser.PlainArgumentContext
                 || node instanceof TenonSqlParser.PlainPrimaryContext;
     }
 
     @Override
-List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
+    List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
         return context == null ? List.of() : visitAll(context.expression());
     }
 
@@ -68,7 +68,11 @@ List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
                 ? List.of()
                 : context.sortItem().stream()
                         .map(item -> new SortItem(
-                                item.expression() == null ? new SqlExpression.AllColumns(Tokens.position(item)) : visit(item.expression()), item.descending != null, item.nullsFirst != null))
+                                item.expression() == null
+                                        ? new SqlExpression.AllColumns(Tokens.position(item))
+                                        : visit(item.expression()),
+                                item.descending != null,
+                                item.nullsFirst != null))
                         .toList();
     }
 
@@ -131,24 +135,28 @@ List<SqlExpression> list(TenonSqlParser.@Nullable ExpressionsContext context) {
     private static SqlExpression operation(Token operator, List<SqlExpression> operands) {
         String symbol = operator.getText().toLowerCase(Locale.ROOT);
         Position position = Tokens.position(operator);
-return switch (symbol) {
-case "^", "**" -> new SqlExpression.FunctionCall("power", operands, position);
-case "@>" -> new SqlExpression.FunctionCall("list_has_all", operands, position);
-case "<@" -> new SqlExpression.FunctionCall("list_has_all", List.of(operands.get(1), operands.get(0)), position);
-default -> new SqlExpression.OperatorCall(symbol, operands, position);
-};
-}
+        return switch (symbol) {
+            case "^", "**" -> new SqlExpression.FunctionCall("power", operands, position);
+            case "@>" -> new SqlExpression.FunctionCall("list_has_all", operands, position);
+            case "<@" ->
+                new SqlExpression.FunctionCall("list_has_all", List.of(operands.get(1), operands.get(0)), position);
+            default -> new SqlExpression.OperatorCall(symbol, operands, position);
+        };
+    }
 
     @Override
     public SqlExpression visitQuantified(TenonSqlParser.QuantifiedContext context) {
         Operator written = comparator(context.comparisonOperator());
-Operator operator = context.all == null ? written : written.negated();
-SqlExpression operand = visit(context.predicate());
-Position position = Tokens.position(context.comparisonOperator());
-return negatedBy(context.all, context.query() == null
-? new SqlExpression.ListComparison(operand, operator, visit(context.expression()), position)
-: new SqlExpression.QuantifiedComparison(operand, operator, subquery(context.query()), position));
-}
+        Operator operator = context.all == null ? written : written.negated();
+        SqlExpression operand = visit(context.predicate());
+        Position position = Tokens.position(context.comparisonOperator());
+        return negatedBy(
+                context.all,
+                context.query() == null
+                        ? new SqlExpression.ListComparison(operand, operator, visit(context.expression()), position)
+                        : new SqlExpression.QuantifiedComparison(
+                                operand, operator, subquery(context.query()), position));
+    }
 
     @Override
     public SqlExpression visitComparison(TenonSqlParser.ComparisonContext context) {
@@ -309,7 +317,7 @@ return negatedBy(context.all, context.query() == null
     }
 
     @Override
-SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
+    SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
         return new SqlExpression.Subquery(queries.build(context), Tokens.text(context), Tokens.position(context));
     }
 
@@ -402,17 +410,23 @@ SqlExpression.Subquery subquery(TenonSqlParser.QueryContext context) {
 
     @Override
     public SqlExpression visitCall(TenonSqlParser.CallContext context) {
-        List<SqlExpression> arguments = context.callArguments() == null ? List.of() : visitAll(context.callArguments().callArgument());
-ForeignSyntaxCheck.checkCall(Tokens.name(context.functionName()), arguments.size());
-if (context.orderBy().size() > 1) { throw Tokens.syntaxError("A call with WITHIN GROUP has no other ORDER BY", Tokens.position(context.withinGroup)); }
-WindowSpecification window =
+        List<SqlExpression> arguments = context.callArguments() == null
+                ? List.of()
+                : visitAll(context.callArguments().callArgument());
+        ForeignSyntaxCheck.checkCall(Tokens.name(context.functionName()), arguments.size());
+        if (context.orderBy().size() > 1) {
+            throw Tokens.syntaxError(
+                    "A call with WITHIN GROUP has no other ORDER BY", Tokens.position(context.withinGroup));
+        }
+        WindowSpecification window =
                 context.window() == null ? null : new WindowAstBuilder(this).build(context.window());
         if (context.name() != null) {
             window = new WindowSpecification(Tokens.name(context.name()), List.of(), List.of(), null);
         }
         return new SqlExpression.FunctionCall(
                 Tokens.name(context.functionName()),
-                arguments, order(context.orderBy(0)),
+                arguments,
+                order(context.orderBy(0)),
                 context.star != null,
                 context.distinct != null,
                 context.nullTreatment().stream().anyMatch(rule -> rule.ignore != null),
@@ -424,6 +438,4 @@ WindowSpecification window =
     public SqlExpression visitColumn(TenonSqlParser.ColumnContext context) {
         return new SqlExpression.ColumnReference(Tokens.parts(context.qualifiedName()));
     }
-
-    
 }

@@ -1,7 +1,7 @@
 package dev.tenon.sql;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.expression.Comparison;
 import dev.tenon.function.FrameClause;
 import dev.tenon.sql.tree.Name;
@@ -15,6 +15,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /**
  * Formats an expression in a canonical form. The text names a result column that has no alias, and matches GROUP BY and
@@ -66,37 +67,53 @@ public final class ExpressionFormatter implements SqlExpressionVisitor<String>, 
 
     @Override
     public String visitStructLiteral(SqlExpression.StructLiteral literal) {
-        return literal.entries().stream().map(entry -> quoted(requireNonNull(entry.name()).text()) + ": " + of(entry.value())).collect(Collectors.joining(", ", "{", "}"));
-}
+        return literal.entries().stream()
+                .map(entry -> quoted(requireNonNull(entry.name()).text()) + ": " + of(entry.value()))
+                .collect(Collectors.joining(", ", "{", "}"));
+    }
 
-@Override
-public String visitSubscript(SqlExpression.Subscript subscript) { return of(subscript.operand()) + "[" + of(subscript.index()) + "]"; }
+    @Override
+    public String visitSubscript(SqlExpression.Subscript subscript) {
+        return of(subscript.operand()) + "[" + of(subscript.index()) + "]";
+    }
 
-@Override
-public String visitSlice(SqlExpression.Slice slice) {
-return Stream.of(slice.from(), slice.to(), slice.step()).limit(slice.step() == null ? 2 : 3).map(part -> part == null ? "" : of(part)).collect(Collectors.joining(":", of(slice.operand()) + "[", "]"));
-}
+    @Override
+    public String visitSlice(SqlExpression.Slice slice) {
+        return Stream.of(slice.from(), slice.to(), slice.step())
+                .limit(slice.step() == null ? 2 : 3)
+                .map(part -> part == null ? "" : of(part))
+                .collect(Collectors.joining(":", of(slice.operand()) + "[", "]"));
+    }
 
-@Override
-public String visitFieldAccess(SqlExpression.FieldAccess access) { return of(access.operand()) + "." + access.field().text(); }
+    @Override
+    public String visitFieldAccess(SqlExpression.FieldAccess access) {
+        return of(access.operand()) + "." + access.field().text();
+    }
 
-@Override
-public String visitLambda(SqlExpression.Lambda lambda) {
-return lambda.parameters().stream().map(Name::text).collect(Collectors.joining(", ", "lambda ", ": ")) + of(lambda.body());
-}
+    @Override
+    public String visitLambda(SqlExpression.Lambda lambda) {
+        return lambda.parameters().stream().map(Name::text).collect(Collectors.joining(", ", "lambda ", ": "))
+                + of(lambda.body());
+    }
 
-@Override
-public String visitNamedArgument(SqlExpression.NamedArgument argument) { return argument.name().text() + " := " + of(argument.value()); }
+    @Override
+    public String visitNamedArgument(SqlExpression.NamedArgument argument) {
+        return argument.name().text() + " := " + of(argument.value());
+    }
 
-@Override
-public String visitArraySubquery(SqlExpression.ArraySubquery array) { return "ARRAY" + of(array.subquery()); }
+    @Override
+    public String visitArraySubquery(SqlExpression.ArraySubquery array) {
+        return "ARRAY" + of(array.subquery());
+    }
 
-@Override
-public String visitAllColumns(SqlExpression.AllColumns all) { return "ALL"; }
+    @Override
+    public String visitAllColumns(SqlExpression.AllColumns all) {
+        return "ALL";
+    }
 
-@Override
-public String visitListComparison(SqlExpression.ListComparison any) {
-return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY(" + of(any.list()) + "))";
+    @Override
+    public String visitListComparison(SqlExpression.ListComparison any) {
+        return "(" + of(any.operand()) + " " + symbol(any.operator()) + " ANY(" + of(any.list()) + "))";
     }
 
     @Override

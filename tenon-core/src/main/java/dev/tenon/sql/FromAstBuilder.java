@@ -1,6 +1,5 @@
 package dev.tenon.sql;
 
-import java.math.BigDecimal;
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
@@ -10,6 +9,7 @@ import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.SqlExpression;
+import java.math.BigDecimal;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -65,10 +65,13 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         FromItem item = visit(context.tablePrimary());
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
             if (step instanceof TenonSqlParser.PivotContext pivot) {
-item = aliased(new PivotAstBuilder(queries).pivot(item, pivot.pivotKey(), pivot.pivotValues(), pivot.expressions(), pivot), pivot.tableAlias());
-} else if (step instanceof TenonSqlParser.UnpivotContext unpivot) {
-item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tableAlias());
-} else if (!(step instanceof TenonSqlParser.JoinToContext next)) {
+                item = aliased(
+                        new PivotAstBuilder(queries)
+                                .pivot(item, pivot.pivotKey(), pivot.pivotValues(), pivot.expressions(), pivot),
+                        pivot.tableAlias());
+            } else if (step instanceof TenonSqlParser.UnpivotContext unpivot) {
+                item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tableAlias());
+            } else if (!(step instanceof TenonSqlParser.JoinToContext next)) {
                 item = join(open.pop(), item, step.accept(new ConditionBuilder()));
             } else if (conditional.contains(next)) {
                 open.push(new OpenJoin(item, next));
@@ -91,9 +94,13 @@ item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tabl
         TenonSqlParser.JoinStepContext previous = null;
         for (TenonSqlParser.JoinStepContext step : steps) {
             if (step instanceof TenonSqlParser.JoinToContext next) {
-                if (next.joinOperator().cross == null && next.joinOperator().natural == null && next.joinOperator().positional == null) { unpaired.push(next); }
-} else if (step instanceof TenonSqlParser.PivotContext || step instanceof TenonSqlParser.UnpivotContext) {
-continue;
+                if (next.joinOperator().cross == null
+                        && next.joinOperator().natural == null
+                        && next.joinOperator().positional == null) {
+                    unpaired.push(next);
+                }
+            } else if (step instanceof TenonSqlParser.PivotContext || step instanceof TenonSqlParser.UnpivotContext) {
+                continue;
             } else if (!unpaired.isEmpty()) {
                 paired.add(unpaired.pop());
             } else if (previous instanceof TenonSqlParser.JoinToContext join && join.joinOperator().cross != null) {
@@ -130,7 +137,14 @@ continue;
         return queries.spans()
                 .put(
                         new FromItem.Join(
-                                type, operator.asOf != null, open.left(), right, condition, straight, distribution, Tokens.position(operator)),
+                                type,
+                                operator.asOf != null,
+                                open.left(),
+                                right,
+                                condition,
+                                straight,
+                                distribution,
+                                Tokens.position(operator)),
                         operator);
     }
 
@@ -153,14 +167,18 @@ continue;
             case "RIGHT SEMI" -> JoinType.RIGHT_SEMI;
             case "RIGHT ANTI" -> JoinType.RIGHT_ANTI;
             case "POSITIONAL" -> JoinType.POSITIONAL;
-default -> throw unhandled(operator);
+            default -> throw unhandled(operator);
         };
     }
 
     @Override
     public FromItem visitDerivedTable(TenonSqlParser.DerivedTableContext context) {
         Query query = queries.build(context.query());
-        return sampled(aliased(new FromItem.Derived(query, context.lateral != null, Tokens.position(context)), context.tableAlias()), context.sample());
+        return sampled(
+                aliased(
+                        new FromItem.Derived(query, context.lateral != null, Tokens.position(context)),
+                        context.tableAlias()),
+                context.sample());
     }
 
     @Override
@@ -178,29 +196,47 @@ default -> throw unhandled(operator);
                         Tokens.position(context.partitionNames()));
             }
             source = new FromItem.Named(named.parts(), Tokens.partitions(context.partitionNames()), named.hasRowId());
-}
-if (context.ordinality != null) {
-if (!(source instanceof FromItem.TableFunction function)) { throw Tokens.syntaxError("Only a table function takes WITH ORDINALITY", Tokens.position(context.ordinality)); }
-source = queries.spans().put(new FromItem.TableFunction(function.parts(), function.arguments(), true), context.source());
-}
-return sampled(aliased(source, context.tableAlias()), context.sample());
-}
+        }
+        if (context.ordinality != null) {
+            if (!(source instanceof FromItem.TableFunction function)) {
+                throw Tokens.syntaxError(
+                        "Only a table function takes WITH ORDINALITY", Tokens.position(context.ordinality));
+            }
+            source = queries.spans()
+                    .put(new FromItem.TableFunction(function.parts(), function.arguments(), true), context.source());
+        }
+        return sampled(aliased(source, context.tableAlias()), context.sample());
+    }
 
-/** A size with no unit is a number of rows, unless the method is one that takes a percentage. */
-static FromItem sampled(FromItem item, TenonSqlParser.@Nullable SampleContext sample) {
-if (sample == null) { return item; }
-Position position = Tokens.position(sample);
-String method = sample.method == null ? "reservoir" : Tokens.name(sample.method).lowerCase();
-if (!List.of("reservoir", "bernoulli", "system").contains(method)) { throw Tokens.syntaxError("A sample's method is BERNOULLI, SYSTEM or RESERVOIR", position); }
-TenonSqlParser.SampleSizeContext size = sample.sampleSize();
-Token seed = sample.repeatable() == null ? sample.seed : sample.repeatable().NUMBER().getSymbol();
-return new FromItem.Sampled(item, number(size.getStart()), size.percent != null || (size.getChildCount() == 1 && !method.equals("reservoir")), seed == null ? null : number(seed).longValue(), position);
-}
+    /** A size with no unit is a number of rows, unless the method is one that takes a percentage. */
+    static FromItem sampled(FromItem item, TenonSqlParser.@Nullable SampleContext sample) {
+        if (sample == null) {
+            return item;
+        }
+        Position position = Tokens.position(sample);
+        String method =
+                sample.method == null ? "reservoir" : Tokens.name(sample.method).lowerCase();
+        if (!List.of("reservoir", "bernoulli", "system").contains(method)) {
+            throw Tokens.syntaxError("A sample's method is BERNOULLI, SYSTEM or RESERVOIR", position);
+        }
+        TenonSqlParser.SampleSizeContext size = sample.sampleSize();
+        Token seed = sample.repeatable() == null
+                ? sample.seed
+                : sample.repeatable().NUMBER().getSymbol();
+        return new FromItem.Sampled(
+                item,
+                number(size.getStart()),
+                size.percent != null || (size.getChildCount() == 1 && !method.equals("reservoir")),
+                seed == null ? null : number(seed).longValue(),
+                position);
+    }
 
-private static BigDecimal number(Token token) {
-if (!token.getText().matches("[\\d_]{0,24}(\\.\\d*)?")) { throw Tokens.syntaxError("A sample takes plain numbers", Tokens.position(token)); }
-return new BigDecimal(token.getText().replace("_", ""));
-}
+    private static BigDecimal number(Token token) {
+        if (!token.getText().matches("[\\d_]{0,24}(\\.\\d*)?")) {
+            throw Tokens.syntaxError("A sample takes plain numbers", Tokens.position(token));
+        }
+        return new BigDecimal(token.getText().replace("_", ""));
+    }
 
     private static FromItem aliased(FromItem item, TenonSqlParser.@Nullable TableAliasContext alias) {
         return alias == null

@@ -1,9 +1,9 @@
 package dev.tenon.sql;
 
-import dev.tenon.sql.tree.FromItem;
-import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.error.Position;
+import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser;
+import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Hint;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
@@ -30,19 +30,24 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     private final List<Token> tokens;
 
     private final SourceSpans spans;
-private final boolean mentionsRowId;
+    private final boolean mentionsRowId;
 
     QueryAstBuilder(List<Token> tokens, SourceSpans spans) {
         this.spans = spans;
         this.parameters = Tokens.parameters(tokens);
         this.tokens = tokens;
-this.mentionsRowId = tokens.stream().anyMatch(token -> (token.getType() == TenonSqlLexer.WORD || token.getType() == TenonSqlLexer.QUOTED_NAME) && Tokens.unquoted(token).equalsIgnoreCase("rowid"));
+        this.mentionsRowId = tokens.stream()
+                .anyMatch(
+                        token -> (token.getType() == TenonSqlLexer.WORD || token.getType() == TenonSqlLexer.QUOTED_NAME)
+                                && Tokens.unquoted(token).equalsIgnoreCase("rowid"));
     }
 
     /** Whether the statement has the word anywhere. */
-boolean mentionsRowId() { return mentionsRowId; }
+    boolean mentionsRowId() {
+        return mentionsRowId;
+    }
 
-SourceSpans spans() {
+    SourceSpans spans() {
         return spans;
     }
 
@@ -158,7 +163,8 @@ SourceSpans spans() {
     public QueryBody visitSelect(TenonSqlParser.SelectContext context) {
         Position position = Tokens.position(context);
         ExpressionAstBuilder expressions = expressions();
-        List<SelectItem> items = context.selectItems() == null ? List.of(new SelectItem.Star(position))
+        List<SelectItem> items = context.selectItems() == null
+                ? List.of(new SelectItem.Star(position))
                 : context.selectItems().selectItem().stream()
                         .map(new SelectItemBuilder()::visit)
                         .toList();
@@ -170,7 +176,10 @@ SourceSpans spans() {
         boolean straight = context.straight != null || hints.stream().anyMatch(Hint::fixesOrder);
         QueryBody select = new QueryBody.Select(
                 hints,
-                context.distinct != null && context.distinctOn == null, expressions.list(context.distinctOn), items, from(context, straight),
+                context.distinct != null && context.distinctOn == null,
+                expressions.list(context.distinctOn),
+                items,
+                from(context, straight),
                 expressions.optional(context.where),
                 context.groupBy() == null ? null : new GroupingAstBuilder(this).build(context.groupBy()),
                 context.allKeys != null,
@@ -183,37 +192,52 @@ SourceSpans spans() {
     }
 
     private @Nullable FromItem from(TenonSqlParser.SelectContext context, boolean straight) {
-if (context.from() == null && context.sample() != null) { throw Tokens.syntaxError("USING SAMPLE needs a FROM clause", Tokens.position(context.sample())); }
-return context.from() == null ? null : FromAstBuilder.sampled(new FromAstBuilder(this, straight).visit(context.from()), context.sample());
-}
+        if (context.from() == null && context.sample() != null) {
+            throw Tokens.syntaxError("USING SAMPLE needs a FROM clause", Tokens.position(context.sample()));
+        }
+        return context.from() == null
+                ? null
+                : FromAstBuilder.sampled(new FromAstBuilder(this, straight).visit(context.from()), context.sample());
+    }
 
-@Override
-public QueryBody visitPivotQuery(TenonSqlParser.PivotQueryContext context) {
-FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
-return QueryBody.Select.all(new PivotAstBuilder(this).pivot(table, context.pivotKey(), context.pivotValues(), context.expressions(), context), Tokens.position(context));
-}
+    @Override
+    public QueryBody visitPivotQuery(TenonSqlParser.PivotQueryContext context) {
+        FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
+        return QueryBody.Select.all(
+                new PivotAstBuilder(this)
+                        .pivot(table, context.pivotKey(), context.pivotValues(), context.expressions(), context),
+                Tokens.position(context));
+    }
 
-@Override
-public QueryBody visitUnpivotQuery(TenonSqlParser.UnpivotQueryContext context) {
-FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
-return QueryBody.Select.all(new PivotAstBuilder(this).unpivot(table, context), Tokens.position(context));
-}
+    @Override
+    public QueryBody visitUnpivotQuery(TenonSqlParser.UnpivotQueryContext context) {
+        FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
+        return QueryBody.Select.all(new PivotAstBuilder(this).unpivot(table, context), Tokens.position(context));
+    }
 
-@Override
-public QueryBody visitSummarize(TenonSqlParser.SummarizeContext context) {
-Position position = Tokens.position(context);
-FromItem table = context.query() == null ? new FromAstBuilder(this, false).visit(context.source()) : new FromItem.Derived(build(context.query()), false, position);
-return QueryBody.Select.all(new FromItem.Summary(table, position), position);
-}
+    @Override
+    public QueryBody visitSummarize(TenonSqlParser.SummarizeContext context) {
+        Position position = Tokens.position(context);
+        FromItem table = context.query() == null
+                ? new FromAstBuilder(this, false).visit(context.source())
+                : new FromItem.Derived(build(context.query()), false, position);
+        return QueryBody.Select.all(new FromItem.Summary(table, position), position);
+    }
 
-static List<SqlExpression.ColumnReference> excluded(TenonSqlParser.@Nullable ExcludeListContext context) {
-return context == null ? List.of() : context.qualifiedName().stream().map(name -> new SqlExpression.ColumnReference(Tokens.parts(name))).toList();
-}
+    static List<SqlExpression.ColumnReference> excluded(TenonSqlParser.@Nullable ExcludeListContext context) {
+        return context == null
+                ? List.of()
+                : context.qualifiedName().stream()
+                        .map(name -> new SqlExpression.ColumnReference(Tokens.parts(name)))
+                        .toList();
+    }
 
-/** The hints between SELECT and its first item. */
+    /** The hints between SELECT and its first item. */
     private List<Hint> hintsOf(TenonSqlParser.SelectContext context) {
-        int last = context.selectItems() == null || context.getStart().getType() == TenonSqlLexer.FROM ? 0 : context.selectItems().getStart().getTokenIndex();
-return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
+        int last = context.selectItems() == null || context.getStart().getType() == TenonSqlLexer.FROM
+                ? 0
+                : context.selectItems().getStart().getTokenIndex();
+        return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
                 .mapToObj(index -> HintAstBuilder.before(tokens, index, SourceSpans.DISABLED))
                 .flatMap(List::stream)
                 .toList();
@@ -248,12 +272,20 @@ return IntStream.rangeClosed(context.getStart().getTokenIndex() + 1, last)
             return new SelectItem.Star(
                     context.qualifiedName() == null ? List.of() : Tokens.parts(context.qualifiedName()),
                     excluded(context.excludeList()),
-context.replaceList() == null ? List.of() : items(context.replaceList().replacement()),
-context.renameList() == null ? List.of() : items(context.renameList().replacement()), Tokens.position(context));
-}
+                    context.replaceList() == null
+                            ? List.of()
+                            : items(context.replaceList().replacement()),
+                    context.renameList() == null
+                            ? List.of()
+                            : items(context.renameList().replacement()),
+                    Tokens.position(context));
+        }
 
-private List<SelectItem.Single> items(List<TenonSqlParser.ReplacementContext> replacements) {
-return replacements.stream().map(each -> new SelectItem.Single(expressions().visit(each.expression()), Tokens.name(each.label()))).toList();
-}
+        private List<SelectItem.Single> items(List<TenonSqlParser.ReplacementContext> replacements) {
+            return replacements.stream()
+                    .map(each ->
+                            new SelectItem.Single(expressions().visit(each.expression()), Tokens.name(each.label())))
+                    .toList();
+        }
     }
 }

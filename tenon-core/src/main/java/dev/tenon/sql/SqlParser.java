@@ -1,13 +1,13 @@
 package dev.tenon.sql;
 
-import dev.tenon.sql.tree.MacroDefinition;
-import dev.tenon.sql.tree.Name;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.sql.generated.TenonSqlLexer;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Hint;
+import dev.tenon.sql.tree.MacroDefinition;
+import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.ParsedQuery;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.SourceSpans;
@@ -78,24 +78,27 @@ public final class SqlParser {
     }
 
     /** The parts of a name such as {@code shop."order id"}, all at the given position; none if the text is no name. */
-public static List<Name> parseName(String text, Position position) {
-List<Token> tokens = Tokens.of(text, START);
-List<Name> parts = new ArrayList<>();
-for (int index = 0; index + 1 < tokens.size(); index += 2) {
-Token next = tokens.get(index + 1);
-if (next.getType() != Token.EOF && !next.getText().equals(".")) { return List.of(); }
-parts.add(new Name(Tokens.unquoted(tokens.get(index)), Tokens.isQuoted(tokens.get(index)), position));
-}
-return List.copyOf(parts);
-}
+    public static List<Name> parseName(String text, Position position) {
+        List<Token> tokens = Tokens.of(text, START);
+        List<Name> parts = new ArrayList<>();
+        for (int index = 0; index + 1 < tokens.size(); index += 2) {
+            Token next = tokens.get(index + 1);
+            if (next.getType() != Token.EOF && !next.getText().equals(".")) {
+                return List.of();
+            }
+            parts.add(new Name(Tokens.unquoted(tokens.get(index)), Tokens.isQuoted(tokens.get(index)), position));
+        }
+        return List.copyOf(parts);
+    }
 
-/** Parses text that is known to be the parameters and body of a macro. */
-public static MacroDefinition parseMacro(String text) {
-List<Token> tokens = Tokens.of(text, START);
-return new StatementAstBuilder(new QueryAstBuilder(tokens, SourceSpans.DISABLED)).macro(StrictParser.parseMacro(tokens));
-}
+    /** Parses text that is known to be the parameters and body of a macro. */
+    public static MacroDefinition parseMacro(String text) {
+        List<Token> tokens = Tokens.of(text, START);
+        return new StatementAstBuilder(new QueryAstBuilder(tokens, SourceSpans.DISABLED))
+                .macro(StrictParser.parseMacro(tokens));
+    }
 
-/** The statements of a script, leaving out empty ones and the comments between them. */
+    /** The statements of a script, leaving out empty ones and the comments between them. */
     public static List<StatementText> split(String script) {
         List<StatementText> statements = new ArrayList<>();
         split(script, statements);

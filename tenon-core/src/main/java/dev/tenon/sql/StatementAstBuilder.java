@@ -1,21 +1,21 @@
 package dev.tenon.sql;
 
-import java.math.BigInteger;
-import java.util.HashMap;
-import dev.tenon.sql.tree.MacroDefinition;
-import java.util.Map;
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.FromItem;
+import dev.tenon.sql.tree.MacroDefinition;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.Query;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SelectItem;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
+import java.math.BigInteger;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Builds a {@link Statement} from a parse tree. */
@@ -97,35 +97,55 @@ final class StatementAstBuilder extends TableChangeAstBuilder {
     }
 
     @Override
-public Statement visitCreateMacro(TenonSqlParser.CreateMacroContext context) {
-return new Statement.CreateMacro(creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), null), macro(context.macroDefinition()), Tokens.text(context.macroDefinition()));
-}
+    public Statement visitCreateMacro(TenonSqlParser.CreateMacroContext context) {
+        return new Statement.CreateMacro(
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), null),
+                macro(context.macroDefinition()),
+                Tokens.text(context.macroDefinition()));
+    }
 
-MacroDefinition macro(TenonSqlParser.MacroDefinitionContext context) {
-ExpressionAstBuilder expressions = queries.expressions();
-return new MacroDefinition(
-context.macroParameter().stream().map(parameter -> new MacroDefinition.Parameter(Tokens.name(parameter.name()), expressions.optional(parameter.expression()))).toList(),
-expressions.optional(context.expression()), context.query() == null ? null : queries.build(context.query()));
-}
+    MacroDefinition macro(TenonSqlParser.MacroDefinitionContext context) {
+        ExpressionAstBuilder expressions = queries.expressions();
+        return new MacroDefinition(
+                context.macroParameter().stream()
+                        .map(parameter -> new MacroDefinition.Parameter(
+                                Tokens.name(parameter.name()), expressions.optional(parameter.expression())))
+                        .toList(),
+                expressions.optional(context.expression()),
+                context.query() == null ? null : queries.build(context.query()));
+    }
 
-@Override
-public Statement visitCreateSequence(TenonSqlParser.CreateSequenceContext context) {
-Map<String, Long> options = new HashMap<>();
-boolean cycles = false;
-for (TenonSqlParser.SequenceOptionContext option : context.sequenceOption()) {
-String name = Tokens.name(option.name()).lowerCase();
-boolean takesNumber = option.no == null && !name.equals("cycle");
-BigInteger number = option.NUMBER() != null && option.NUMBER().getText().matches("\\d{1,19}") ? new BigInteger((option.minus == null ? "" : "-") + option.NUMBER().getText()) : null;
-if (!List.of("start", "increment", "minvalue", "maxvalue", "cache", "cycle").contains(name) || takesNumber != (number != null && number.bitLength() < Long.SIZE)) {
-throw Tokens.syntaxError("A sequence takes START, INCREMENT, MINVALUE and MAXVALUE, each with a BIGINT, and CYCLE", Tokens.position(option));
-}
-cycles |= name.equals("cycle") && option.no == null;
-if (number != null) { options.put(name, number.longValue()); }
-}
-return new Statement.CreateSequence(creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), null), Map.copyOf(options), cycles);
-}
+    @Override
+    public Statement visitCreateSequence(TenonSqlParser.CreateSequenceContext context) {
+        Map<String, Long> options = new HashMap<>();
+        boolean cycles = false;
+        for (TenonSqlParser.SequenceOptionContext option : context.sequenceOption()) {
+            String name = Tokens.name(option.name()).lowerCase();
+            boolean takesNumber = option.no == null && !name.equals("cycle");
+            BigInteger number =
+                    option.NUMBER() != null && option.NUMBER().getText().matches("\\d{1,19}")
+                            ? new BigInteger((option.minus == null ? "" : "-")
+                                    + option.NUMBER().getText())
+                            : null;
+            if (!List.of("start", "increment", "minvalue", "maxvalue", "cache", "cycle")
+                            .contains(name)
+                    || takesNumber != (number != null && number.bitLength() < Long.SIZE)) {
+                throw Tokens.syntaxError(
+                        "A sequence takes START, INCREMENT, MINVALUE and MAXVALUE, each with a BIGINT, and CYCLE",
+                        Tokens.position(option));
+            }
+            cycles |= name.equals("cycle") && option.no == null;
+            if (number != null) {
+                options.put(name, number.longValue());
+            }
+        }
+        return new Statement.CreateSequence(
+                creation(context.createPrefix(), context.ifNotExists(), context.qualifiedName(), null),
+                Map.copyOf(options),
+                cycles);
+    }
 
-private static Statement.Creation creation(
+    private static Statement.Creation creation(
             TenonSqlParser.CreatePrefixContext prefix,
             TenonSqlParser.@Nullable IfNotExistsContext ifNotExists,
             TenonSqlParser.QualifiedNameContext name,
@@ -149,7 +169,10 @@ private static Statement.Creation creation(
     @Override
     public Statement visitDropRelation(TenonSqlParser.DropRelationContext context) {
         return new Statement.DropRelation(
-                Tokens.parts(context.qualifiedName()), Statement.ObjectKind.valueOf(context.kind.getText().toUpperCase(Locale.ROOT).replace("FUNCTION", "MACRO")), context.ifExists() != null);
+                Tokens.parts(context.qualifiedName()),
+                Statement.ObjectKind.valueOf(
+                        context.kind.getText().toUpperCase(Locale.ROOT).replace("FUNCTION", "MACRO")),
+                context.ifExists() != null);
     }
 
     @Override
@@ -200,11 +223,15 @@ private static Statement.Creation creation(
     }
 
     @Override
-public Statement visitCopyFrom(TenonSqlParser.CopyFromContext context) {
-return new Statement.CopyFrom(Tokens.parts(context.qualifiedName()), Tokens.names(context.columnNames()), queries.expressions().literalOrParameter(context.path), context.copyOption().stream().map(this::copyOption).toList());
-}
+    public Statement visitCopyFrom(TenonSqlParser.CopyFromContext context) {
+        return new Statement.CopyFrom(
+                Tokens.parts(context.qualifiedName()),
+                Tokens.names(context.columnNames()),
+                queries.expressions().literalOrParameter(context.path),
+                context.copyOption().stream().map(this::copyOption).toList());
+    }
 
-@Override
+    @Override
     public Statement visitAttach(TenonSqlParser.AttachContext context) {
         List<Argument> options = context.attachOption().stream()
                 .map(option -> new Argument(

@@ -53,14 +53,14 @@ final class StrictParser extends TenonSqlParser {
     }
 
     static MacroDefinitionContext parseMacro(List<Token> tokens) {
-try {
-return new StrictParser(tokens, PredictionMode.SLL).singleMacro().macroDefinition();
-} catch (ParseCancellationException undecided) {
-return new StrictParser(tokens, PredictionMode.LL).singleMacro().macroDefinition();
-}
-}
+        try {
+            return new StrictParser(tokens, PredictionMode.SLL).singleMacro().macroDefinition();
+        } catch (ParseCancellationException undecided) {
+            return new StrictParser(tokens, PredictionMode.LL).singleMacro().macroDefinition();
+        }
+    }
 
-/** The number of tokens that parse before the first error. */
+    /** The number of tokens that parse before the first error. */
     static int acceptedCount(List<Token> tokens) {
         try {
             parseSllThenLl(tokens);

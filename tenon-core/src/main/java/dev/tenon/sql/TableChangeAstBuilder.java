@@ -27,15 +27,21 @@ abstract class TableChangeAstBuilder extends AstBuilder<Statement> {
     public Statement visitInsert(TenonSqlParser.InsertContext context) {
         Statement.Overwrite replaced =
                 context.dynamic == null ? Statement.Overwrite.STATIC : Statement.Overwrite.DYNAMIC;
-        boolean byName = context.matching != null && Tokens.name(context.matching).matches("name");
-if (context.matching != null && !byName && !Tokens.name(context.matching).matches("position")) {
-throw Tokens.syntaxError("INSERT matches columns BY NAME or BY POSITION", Tokens.position(context.matching));
-}
-return new Statement.Insert(
+        boolean byName =
+                context.matching != null && Tokens.name(context.matching).matches("name");
+        if (context.matching != null
+                && !byName
+                && !Tokens.name(context.matching).matches("position")) {
+            throw Tokens.syntaxError(
+                    "INSERT matches columns BY NAME or BY POSITION", Tokens.position(context.matching));
+        }
+        return new Statement.Insert(
                 Tokens.parts(context.qualifiedName()),
                 Tokens.partitions(context.partitionNames()),
                 context.overwrite == null ? Statement.Overwrite.NONE : replaced,
-                Tokens.names(context.columnNames()), byName, queries.build(context.query()));
+                Tokens.names(context.columnNames()),
+                byName,
+                queries.build(context.query()));
     }
 
     @Override

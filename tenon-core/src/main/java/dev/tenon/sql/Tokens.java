@@ -27,7 +27,7 @@ final class Tokens {
         TenonSqlLexer lexer = new BoundedLexer(text, start);
         List<Token> tokens = new ArrayList<>(lexer.getAllTokens());
         tokens.add(lexer.nextToken());
-LambdaArrows.mark(tokens);
+        LambdaArrows.mark(tokens);
         return tokens;
     }
 

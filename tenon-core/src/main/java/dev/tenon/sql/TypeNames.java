@@ -1,14 +1,14 @@
 package dev.tenon.sql;
 
-import dev.tenon.type.Field;
-import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
+import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.generated.TenonSqlParser.TimeZoneContext;
 import dev.tenon.sql.generated.TenonSqlParser.TypeContext;
 import dev.tenon.sql.tree.Name;
+import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Locale;
@@ -30,47 +30,45 @@ final class TypeNames {
 
     private static final Map<String, Type> TYPES = spellings();
     private static final Set<String> UNSUPPORTED = Set.of(
-            "UTINYINT",
-            "USMALLINT",
-            "UINTEGER",
-            "UBIGINT",
-            "UHUGEINT",
-            "UNSIGNED",
-                        "BIT",
-            "ENUM",
-            
-            "TIMETZ",
-            "SERIAL");
+            "UTINYINT", "USMALLINT", "UINTEGER", "UBIGINT", "UHUGEINT", "UNSIGNED", "BIT", "ENUM", "TIMETZ", "SERIAL");
 
     private TypeNames() {}
 
     /** The length of a list, as in {@code INT[3]}, is ignored. */
-static Type resolve(TypeContext context) {
-try {
-Type type = resolve(context.elementType());
-for (int level = context.listSuffix().size(); level > 0; level--) { type = Type.list(type); }
-return type;
-} catch (TenonException error) {
-throw error.at(Tokens.position(context));
-}
-}
+    static Type resolve(TypeContext context) {
+        try {
+            Type type = resolve(context.elementType());
+            for (int level = context.listSuffix().size(); level > 0; level--) {
+                type = Type.list(type);
+            }
+            return type;
+        } catch (TenonException error) {
+            throw error.at(Tokens.position(context));
+        }
+    }
 
-private static Type resolve(TenonSqlParser.ElementTypeContext context) {
-if (context instanceof TenonSqlParser.MapTypeContext map) {
-return Type.map(resolve(map.type(0)), resolve(map.type(1)));
-} else if (context instanceof TenonSqlParser.StructTypeContext struct) {
-List<Field> fields = struct.fieldType().stream().map(field -> new Field(field.label() == null ? "" : Tokens.name(field.label()).text(), resolve(field.type()))).toList();
-if (fields.stream().map(field -> field.name().isEmpty()).distinct().count() > 1) {
-throw new TenonException(ErrorCode.SYNTAX, "Each field of a struct needs a name and a type");
-}
-return Type.struct(fields);
-}
-return resolve((TenonSqlParser.ScalarTypeContext) context);
-}
+    private static Type resolve(TenonSqlParser.ElementTypeContext context) {
+        if (context instanceof TenonSqlParser.MapTypeContext map) {
+            return Type.map(resolve(map.type(0)), resolve(map.type(1)));
+        } else if (context instanceof TenonSqlParser.StructTypeContext struct) {
+            List<Field> fields = struct.fieldType().stream()
+                    .map(field -> new Field(
+                            field.label() == null
+                                    ? ""
+                                    : Tokens.name(field.label()).text(),
+                            resolve(field.type())))
+                    .toList();
+            if (fields.stream().map(field -> field.name().isEmpty()).distinct().count() > 1) {
+                throw new TenonException(ErrorCode.SYNTAX, "Each field of a struct needs a name and a type");
+            }
+            return Type.struct(fields);
+        }
+        return resolve((TenonSqlParser.ScalarTypeContext) context);
+    }
 
-/** A length, as in {@code VARCHAR(10)}, is ignored. A time precision above 6 selects the nanosecond type. */
-private static Type resolve(TenonSqlParser.ScalarTypeContext context) {
-Name name = Tokens.name(context.name());
+    /** A length, as in {@code VARCHAR(10)}, is ignored. A time precision above 6 selects the nanosecond type. */
+    private static Type resolve(TenonSqlParser.ScalarTypeContext context) {
+        Name name = Tokens.name(context.name());
         Type type = resolve(name, context.timeZone());
         try {
             List<Integer> sizes = context.NUMBER().stream().map(TypeNames::size).toList();
@@ -97,8 +95,10 @@ Name name = Tokens.name(context.name());
         Type type = TYPES.get(spelling);
 
         if (Set.of("ARRAY", "LIST", "MAP", "STRUCT").contains(spelling)) {
-throw Tokens.syntaxError("Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)", name.position());
-} else if (type == null) {
+            throw Tokens.syntaxError(
+                    "Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)",
+                    name.position());
+        } else if (type == null) {
             String hint = NearNames.suggestion(spelling, TYPES.keySet());
             throw unsupported(spelling, name.position())
                     .orElseGet(() -> new TenonException(
@@ -151,7 +151,7 @@ throw Tokens.syntaxError("Nested types are written as INT[], MAP(VARCHAR, INT) a
         register(types, Type.TIME_NS, "TIME_NS");
         register(types, Type.TIMESTAMP_NS, "TIMESTAMP_NS");
         register(types, Type.UUID, "UUID");
-register(types, Type.JSON, "JSON", "JSONB");
+        register(types, Type.JSON, "JSON", "JSONB");
         register(types, Type.INTERVAL, "INTERVAL");
         return types;
     }

@@ -49,8 +49,6 @@ final class UnsupportedSyntax {
                             new Feature("A series of partitions (FROM ... TO ...)", List.of("(", "FROM")),
                             new Feature("IN ? (write IN (?))", List.of("IN", "?")),
                             new Feature("The operator ~", List.of("~")),
-                            
-                            
                             new Feature("A parameter other than ?", List.of("$")),
                             new Feature("A variable with @", List.of("@")),
                             new Feature("The outer join mark (+)", List.of("(", "+", ")"))))

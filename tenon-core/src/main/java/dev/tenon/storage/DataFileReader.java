@@ -1,8 +1,5 @@
 package dev.tenon.storage;
 
-import java.util.HashMap;
-import java.util.Map;
-import dev.tenon.type.Subfields;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.source.DictionaryIds;
@@ -10,10 +7,13 @@ import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.parquet.ParquetReader;
 import dev.tenon.memory.Reservation;
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ final class DataFileReader implements TableReader {
     private final int storedFields;
     private final Reservation memory;
     private final Map<Integer, Subfields> subfields = new HashMap<>();
-private @Nullable DataFile file;
+    private @Nullable DataFile file;
     private @Nullable ParquetReader reader;
     private long windowStart;
     private int windowSize;
@@ -39,14 +39,19 @@ private @Nullable DataFile file;
         this.memory = memory;
     }
 
-    @Override public void prune(int column, Subfields used) { subfields.put(stored.indexOf(fields.get(column)), used); }
-@Override
+    @Override
+    public void prune(int column, Subfields used) {
+        subfields.put(stored.indexOf(fields.get(column)), used);
+    }
+
+    @Override
     public void open(Split split) {
         FileRowGroup group = (FileRowGroup) split;
         if (reader == null || !group.file().equals(file)) {
             close();
             file = group.file();
-            reader = file.open().newReader(stored, memory); subfields.forEach(reader::prune);
+            reader = file.open().newReader(stored, memory);
+            subfields.forEach(reader::prune);
         }
         reader.open(group.inFile());
         windowStart = group.firstRow();

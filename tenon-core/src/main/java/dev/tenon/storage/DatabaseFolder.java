@@ -44,7 +44,7 @@ final class DatabaseFolder implements AutoCloseable {
     private final String path;
     private final DataFolder data;
     private final LockFile lock;
-private final SequenceCounters sequences;
+    private final SequenceCounters sequences;
 
     /** The tables whose files this process has pinned; null while it pins all files. */
     private @Nullable Set<Table> pinned = Set.of();
@@ -58,7 +58,7 @@ private final SequenceCounters sequences;
     private volatile byte[] manifest = {};
 
     DatabaseFolder(FileStore store, String path, MemoryCache cache, SequenceCounters sequences) {
-this.sequences = sequences;
+        this.sequences = sequences;
         this.store = store;
         this.path = path;
         this.data = new DataFolder(store, path + "/" + DATA, false, cache);

@@ -1,12 +1,10 @@
 package dev.tenon.storage;
 
-import java.util.Map;
-import dev.tenon.vector.NestedValues;
-import dev.tenon.catalog.Sequence;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.QualifiedName;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.catalog.layout.Layout;
@@ -20,10 +18,12 @@ import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.type.Values;
+import dev.tenon.vector.NestedValues;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -104,17 +104,32 @@ final class DefinitionJson {
 
     static Object of(Field field) {
         Type type = field.type();
-        return Json.object("name", field.name(), "type", type.kind().name(), "precision", type.precision(), "scale", type.scale(), "nullable", field.nullable(),
-"fields", type.fields().stream().map(DefinitionJson::of).toList());
-}
+        return Json.object(
+                "name",
+                field.name(),
+                "type",
+                type.kind().name(),
+                "precision",
+                type.precision(),
+                "scale",
+                type.scale(),
+                "nullable",
+                field.nullable(),
+                "fields",
+                type.fields().stream().map(DefinitionJson::of).toList());
+    }
 
-static Field field(Json json) {
-TypeKind kind = TypeKind.valueOf(json.get("type").text());
-Type type = new Type(kind, json.get("precision").integer(), json.get("scale").integer(), json.get("fields").listOrNone(DefinitionJson::field));
-return new Field(json.get("name").text(), type, json.get("nullable").bool());
-}
+    static Field field(Json json) {
+        TypeKind kind = TypeKind.valueOf(json.get("type").text());
+        Type type = new Type(
+                kind,
+                json.get("precision").integer(),
+                json.get("scale").integer(),
+                json.get("fields").listOrNone(DefinitionJson::field));
+        return new Field(json.get("name").text(), type, json.get("nullable").bool());
+    }
 
-static Object of(TableStatistics statistics, List<Field> fields) {
+    static Object of(TableStatistics statistics, List<Field> fields) {
         List<Object> columns = new ArrayList<>();
         for (ColumnStatistics column : statistics.columns()) {
             Type type = fields.get(columns.size()).type();
@@ -194,12 +209,17 @@ static Object of(TableStatistics statistics, List<Field> fields) {
         if (value == null) {
             return null;
         } else if (value instanceof Sequence.NextValue next) {
-return Json.object("schema", next.sequence().schema(), "sequence", next.sequence().name());
-} else if (type.isNested()) {
-List<@Nullable Object> members = new ArrayList<>();
-NestedValues.members(type, value).forEach(member -> members.add(value(NestedValues.memberType(type, members.size()), member)));
-return members;
-} else if (value instanceof Interval interval) {
+            return Json.object(
+                    "schema",
+                    next.sequence().schema(),
+                    "sequence",
+                    next.sequence().name());
+        } else if (type.isNested()) {
+            List<@Nullable Object> members = new ArrayList<>();
+            NestedValues.members(type, value)
+                    .forEach(member -> members.add(value(NestedValues.memberType(type, members.size()), member)));
+            return members;
+        } else if (value instanceof Interval interval) {
             return List.of(interval.months(), interval.days(), interval.micros());
         }
         return switch (type.storage()) {
@@ -215,15 +235,17 @@ return members;
             return null;
         }
         if (json.value() instanceof Map<?, ?>) {
-return new Sequence.NextValue(new QualifiedName(json.get("schema").text(), json.get("sequence").text()));
-}
-return switch (type.kind()) {
-case VARCHAR, UUID, JSON -> json.text();
-case LIST, STRUCT, MAP -> {
-List<@Nullable Object> members = new ArrayList<>();
-json.list(Function.identity()).forEach(member -> members.add(value(NestedValues.memberType(type, members.size()), member)));
-yield NestedValues.of(type, members);
-}
+            return new Sequence.NextValue(new QualifiedName(
+                    json.get("schema").text(), json.get("sequence").text()));
+        }
+        return switch (type.kind()) {
+            case VARCHAR, UUID, JSON -> json.text();
+            case LIST, STRUCT, MAP -> {
+                List<@Nullable Object> members = new ArrayList<>();
+                json.list(Function.identity())
+                        .forEach(member -> members.add(value(NestedValues.memberType(type, members.size()), member)));
+                yield NestedValues.of(type, members);
+            }
             case BLOB, DECFLOAT -> new Binary(Base64.getDecoder().decode(json.text()));
             case FLOAT -> (float) Double.longBitsToDouble(json.number().longValue());
             case DOUBLE -> Double.longBitsToDouble(json.number().longValue());

@@ -121,6 +121,8 @@ record Json(@Nullable Object value) {
         }
     }
 
-/** As {@link #list}, for a member that an earlier format lacks. */
-<T> List<T> listOrNone(Function<Json, T> reader) { return value == null ? List.of() : list(reader); }
+    /** As {@link #list}, for a member that an earlier format lacks. */
+    <T> List<T> listOrNone(Function<Json, T> reader) {
+        return value == null ? List.of() : list(reader);
+    }
 }

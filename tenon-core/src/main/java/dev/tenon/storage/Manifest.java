@@ -1,12 +1,11 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Macro;
-import dev.tenon.catalog.Sequence;
-import java.util.function.ToLongFunction;
 import dev.tenon.catalog.Catalog;
 import dev.tenon.catalog.Index;
+import dev.tenon.catalog.Macro;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.View;
 import dev.tenon.catalog.layout.Tablet;
@@ -21,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.zip.CRC32C;
 
@@ -32,8 +32,8 @@ final class Manifest {
     /** The format version. Raise it with any change that an older build would misread, and keep reading the older versions. */
     static final int FORMAT = 3;
 
-/** The first version whose writers respect the pin of a single file. */
-private static final int FORMAT_OF_FILE_PINS = 2;
+    /** The first version whose writers respect the pin of a single file. */
+    private static final int FORMAT_OF_FILE_PINS = 2;
 
     private Manifest() {}
 
@@ -104,18 +104,18 @@ private static final int FORMAT_OF_FILE_PINS = 2;
     }
 
     private static Object schema(Catalog catalog, String name, SequenceCounters counters) {
-List<Object> macros = new ArrayList<>();
-List<Object> sequences = new ArrayList<>();
+        List<Object> macros = new ArrayList<>();
+        List<Object> sequences = new ArrayList<>();
         List<Object> tables = new ArrayList<>();
         List<Object> views = new ArrayList<>();
         for (Relation relation : catalog.relations(name).toList()) {
             if (relation instanceof View view) {
                 views.add(view(view));
             } else if (relation instanceof Macro macro) {
-macros.add(Json.object("name", macro.name().name(), "sql", macro.sql()));
-} else if (relation instanceof Sequence sequence) {
-sequences.add(sequence(sequence.withDrawn(counters.reserved(sequence))));
-} else if (!relation.temporary()) {
+                macros.add(Json.object("name", macro.name().name(), "sql", macro.sql()));
+            } else if (relation instanceof Sequence sequence) {
+                sequences.add(sequence(sequence.withDrawn(counters.reserved(sequence))));
+            } else if (!relation.temporary()) {
                 tables.add(table((StoredTable) relation));
             }
         }
@@ -132,12 +132,16 @@ sequences.add(sequence(sequence.withDrawn(counters.reserved(sequence))));
                         table(new QualifiedName(name, table.get("name").text()), table, folder));
             }
             for (Json macro : schema.get("macros").listOrNone(Function.identity())) {
-catalog = catalog.with(new Macro(new QualifiedName(name, macro.get("name").text()), macro.get("sql").text(), false));
-}
-for (Json sequence : schema.get("sequences").listOrNone(Function.identity())) {
-catalog = catalog.with(sequence(new QualifiedName(name, sequence.get("name").text()), sequence));
-}
-for (Json view : schema.get("views").list(Function.identity())) {
+                catalog = catalog.with(new Macro(
+                        new QualifiedName(name, macro.get("name").text()),
+                        macro.get("sql").text(),
+                        false));
+            }
+            for (Json sequence : schema.get("sequences").listOrNone(Function.identity())) {
+                catalog = catalog.with(
+                        sequence(new QualifiedName(name, sequence.get("name").text()), sequence));
+            }
+            for (Json view : schema.get("views").list(Function.identity())) {
                 catalog = catalog.with(
                         view(new QualifiedName(name, view.get("name").text()), view));
             }
@@ -146,15 +150,40 @@ for (Json view : schema.get("views").list(Function.identity())) {
     }
 
     private static Object sequence(Sequence sequence) {
-return Json.object("name", sequence.name().name(), "id", sequence.id(), "start", sequence.start(), "increment", sequence.increment(), "min", sequence.min(), "max", sequence.max(), "cycles", sequence.cycles(), "drawn", sequence.drawn());
-}
+        return Json.object(
+                "name",
+                sequence.name().name(),
+                "id",
+                sequence.id(),
+                "start",
+                sequence.start(),
+                "increment",
+                sequence.increment(),
+                "min",
+                sequence.min(),
+                "max",
+                sequence.max(),
+                "cycles",
+                sequence.cycles(),
+                "drawn",
+                sequence.drawn());
+    }
 
-private static Sequence sequence(QualifiedName name, Json json) {
-ToLongFunction<String> number = key -> json.get(key).number().longValue();
-return new Sequence(name, json.get("id").text(), number.applyAsLong("start"), number.applyAsLong("increment"), number.applyAsLong("min"), number.applyAsLong("max"), json.get("cycles").bool(), number.applyAsLong("drawn"), false);
-}
+    private static Sequence sequence(QualifiedName name, Json json) {
+        ToLongFunction<String> number = key -> json.get(key).number().longValue();
+        return new Sequence(
+                name,
+                json.get("id").text(),
+                number.applyAsLong("start"),
+                number.applyAsLong("increment"),
+                number.applyAsLong("min"),
+                number.applyAsLong("max"),
+                json.get("cycles").bool(),
+                number.applyAsLong("drawn"),
+                false);
+    }
 
-private static Object view(View view) {
+    private static Object view(View view) {
         return Json.object(
                 "name", view.name().name(),
                 "fields", view.fields().stream().map(DefinitionJson::of).toList(),

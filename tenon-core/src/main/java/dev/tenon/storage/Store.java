@@ -1,9 +1,9 @@
 package dev.tenon.storage;
 
-import dev.tenon.catalog.Sequence;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.Catalog;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.Table;
 import dev.tenon.io.FileStore;
 import dev.tenon.memory.MemoryBudget;
@@ -27,7 +27,7 @@ public final class Store implements AutoCloseable {
     private final @Nullable DatabaseFolder folder;
     private final LockManager locks = new LockManager();
     private final SequenceCounters sequences = new SequenceCounters();
-private final VersionCollector versions = new VersionCollector();
+    private final VersionCollector versions = new VersionCollector();
 
     /** Serializes commits. It is separate so that no snapshot waits while a manifest is written. */
     private final Object commitLock = new Object();
@@ -103,21 +103,26 @@ private final VersionCollector versions = new VersionCollector();
     }
 
     /** Takes so many values of a sequence for good, and returns the index of the first. */
-public long draw(Sequence sequence, int count) {
-if (folder == null || sequence.temporary()) { return sequences.draw(sequence, count, () -> {}); }
-long writtenIn = becomeWriter(OptionalLong.empty());
-Sequence latest;
-synchronized (this) {
-latest = committed.find(sequence.name()).orElse(null) instanceof Sequence stored && stored.id().equals(sequence.id()) ? stored : sequence;
-}
-return sequences.draw(latest, count, () -> rewriteManifest(writtenIn));
-}
+    public long draw(Sequence sequence, int count) {
+        if (folder == null || sequence.temporary()) {
+            return sequences.draw(sequence, count, () -> {});
+        }
+        long writtenIn = becomeWriter(OptionalLong.empty());
+        Sequence latest;
+        synchronized (this) {
+            latest = committed.find(sequence.name()).orElse(null) instanceof Sequence stored
+                            && stored.id().equals(sequence.id())
+                    ? stored
+                    : sequence;
+        }
+        return sequences.draw(latest, count, () -> rewriteManifest(writtenIn));
+    }
 
-private void rewriteManifest(long writtenIn) {
-commit(ChangeSet.between(Catalog.EMPTY, Catalog.EMPTY), catalog -> true, OptionalLong.of(writtenIn));
-}
+    private void rewriteManifest(long writtenIn) {
+        commit(ChangeSet.between(Catalog.EMPTY, Catalog.EMPTY), catalog -> true, OptionalLong.of(writtenIn));
+    }
 
-/** Frees the files and memory that only these versions have, once no snapshot reads them. */
+    /** Frees the files and memory that only these versions have, once no snapshot reads them. */
     public synchronized void retire(Collection<? extends Table> tables) {
         versions.retire(tables.stream());
         collect();
@@ -126,14 +131,16 @@ commit(ChangeSet.between(Catalog.EMPTY, Catalog.EMPTY), catalog -> true, Optiona
     /** All its transactions and snapshots must have ended. */
     @Override
     public void close() {
-try {
-if (sequences.release() && folder != null && folder.isWriter()) { rewriteManifest(becomeWriter(OptionalLong.empty())); }
-} finally {
-closeFiles();
-}
-}
+        try {
+            if (sequences.release() && folder != null && folder.isWriter()) {
+                rewriteManifest(becomeWriter(OptionalLong.empty()));
+            }
+        } finally {
+            closeFiles();
+        }
+    }
 
-private synchronized void closeFiles() {
+    private synchronized void closeFiles() {
         List<Table> temporary = committed
                 .tables()
                 .filter(table -> folder == null || table.temporary())

@@ -1,6 +1,5 @@
 package dev.tenon.storage;
 
-import dev.tenon.vector.Vectors;
 import dev.tenon.vector.BytesInterner;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
@@ -11,6 +10,7 @@ import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.io.Serializable;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

@@ -9,12 +9,16 @@ import java.io.Serializable;
  *     filter that field like a column. No star selects it.
  */
 public record Field(String name, Type type, boolean nullable, boolean isSubfield) implements Serializable {
-public Field(String name, Type type, boolean nullable) { this(name, type, nullable, false); }
+    public Field(String name, Type type, boolean nullable) {
+        this(name, type, nullable, false);
+    }
 
-public Field(String name, Type type) {
+    public Field(String name, Type type) {
         this(name, type, true);
     }
 
-/** A nullable field like this one, of another type. */
-public Field withType(Type other) { return new Field(name, other, true, isSubfield); }
+    /** A nullable field like this one, of another type. */
+    public Field withType(Type other) {
+        return new Field(name, other, true, isSubfield);
+    }
 }

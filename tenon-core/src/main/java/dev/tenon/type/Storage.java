@@ -8,5 +8,5 @@ public enum Storage {
     WIDE,
     DOUBLE,
     /** A string, or a nested value, which may also be held as columns. */
-BYTES
+    BYTES
 }

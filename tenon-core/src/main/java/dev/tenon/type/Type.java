@@ -1,15 +1,15 @@
 package dev.tenon.type;
 
-import java.util.stream.Collectors;
-import java.util.List;
-import java.util.regex.Pattern;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.function.UnaryOperator;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,10 +18,10 @@ import org.jspecify.annotations.Nullable;
  * @param fields those of a struct, whose names are all empty if it is a plain row; or the one element of a list or map
  */
 public record Type(TypeKind kind, int precision, int scale, List<Field> fields) implements Serializable {
-/** The most levels of lists, structs and maps within each other. Code that handles them recurses once for each. */
-public static final int MAX_DEPTH = 100;
+    /** The most levels of lists, structs and maps within each other. Code that handles them recurses once for each. */
+    public static final int MAX_DEPTH = 100;
 
-public static final int MAX_PRECISION = 38;
+    public static final int MAX_PRECISION = 38;
     /** The most digits that always fit in a {@code long}. */
     public static final int MAX_LONG_PRECISION = 18;
 
@@ -49,11 +49,13 @@ public static final int MAX_PRECISION = 38;
 
     public static final Type JSON = of(TypeKind.JSON);
 
-private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
+    private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
-public Type(TypeKind kind, int precision, int scale) { this(kind, precision, scale, List.of()); }
+    public Type(TypeKind kind, int precision, int scale) {
+        this(kind, precision, scale, List.of());
+    }
 
-private static Type of(TypeKind kind) {
+    private static Type of(TypeKind kind) {
         return new Type(kind, 0, 0);
     }
 
@@ -67,44 +69,62 @@ private static Type of(TypeKind kind) {
         return new Type(TypeKind.DECIMAL, precision, scale);
     }
 
-    public static Type list(Type element) { return nested(TypeKind.LIST, List.of(new Field("element", element))); }
+    public static Type list(Type element) {
+        return nested(TypeKind.LIST, List.of(new Field("element", element)));
+    }
 
-public static Type map(Type key, Type value) {
-return nested(TypeKind.MAP, List.of(new Field("entry", struct(List.of(new Field("key", key), new Field("value", value))))));
-}
+    public static Type map(Type key, Type value) {
+        return nested(
+                TypeKind.MAP,
+                List.of(new Field("entry", struct(List.of(new Field("key", key), new Field("value", value))))));
+    }
 
-public static Type struct(List<Field> fields) {
-Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
-for (Field field : fields) {
-if (!field.name().isEmpty() && !names.add(field.name())) {
-throw new TenonException(ErrorCode.AMBIGUOUS_NAME, "A struct cannot have the field \"" + field.name() + "\" twice");
-}
-}
-return nested(TypeKind.STRUCT, fields.stream().map(field -> new Field(field.name(), field.type())).toList());
-}
+    public static Type struct(List<Field> fields) {
+        Set<String> names = new TreeSet<>(String.CASE_INSENSITIVE_ORDER);
+        for (Field field : fields) {
+            if (!field.name().isEmpty() && !names.add(field.name())) {
+                throw new TenonException(
+                        ErrorCode.AMBIGUOUS_NAME, "A struct cannot have the field \"" + field.name() + "\" twice");
+            }
+        }
+        return nested(
+                TypeKind.STRUCT,
+                fields.stream()
+                        .map(field -> new Field(field.name(), field.type()))
+                        .toList());
+    }
 
-private static Type nested(TypeKind kind, List<Field> fields) {
-Type type = new Type(kind, 0, 0, fields);
-if (type.depth() > MAX_DEPTH) {
-throw new TenonException(ErrorCode.LIMIT_EXCEEDED, "Lists, structs and maps cannot be nested more than " + MAX_DEPTH + " levels deep");
-}
-return type;
-}
+    private static Type nested(TypeKind kind, List<Field> fields) {
+        Type type = new Type(kind, 0, 0, fields);
+        if (type.depth() > MAX_DEPTH) {
+            throw new TenonException(
+                    ErrorCode.LIMIT_EXCEEDED,
+                    "Lists, structs and maps cannot be nested more than " + MAX_DEPTH + " levels deep");
+        }
+        return type;
+    }
 
-private int depth() {
-int below = fields.stream().mapToInt(field -> field.type().depth()).max().orElse(0);
-return kind == TypeKind.LIST || kind == TypeKind.STRUCT ? below + 1 : below;
-}
+    private int depth() {
+        int below =
+                fields.stream().mapToInt(field -> field.type().depth()).max().orElse(0);
+        return kind == TypeKind.LIST || kind == TypeKind.STRUCT ? below + 1 : below;
+    }
 
-/** Written out, as binding compares types all the time, and a record's own methods are slow until they are optimized. */
+    /** Written out, as binding compares types all the time, and a record's own methods are slow until they are optimized. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Type type && kind == type.kind && precision == type.precision && scale == type.scale && fields.equals(type.fields);
+        return other instanceof Type type
+                && kind == type.kind
+                && precision == type.precision
+                && scale == type.scale
+                && fields.equals(type.fields);
     }
 
     @Override
     public int hashCode() {
-        return (kind.name().hashCode() * (MAX_PRECISION + 1) + precision) * (MAX_PRECISION + 1) + scale + fields.hashCode();
+        return (kind.name().hashCode() * (MAX_PRECISION + 1) + precision) * (MAX_PRECISION + 1)
+                + scale
+                + fields.hashCode();
     }
 
     public Storage storage() {
@@ -118,42 +138,67 @@ return kind == TypeKind.LIST || kind == TypeKind.STRUCT ? below + 1 : below;
         };
     }
 
-    public boolean isNested() { return !fields.isEmpty(); }
+    public boolean isNested() {
+        return !fields.isEmpty();
+    }
 
-public boolean isList() { return kind == TypeKind.LIST; }
+    public boolean isList() {
+        return kind == TypeKind.LIST;
+    }
 
-public boolean isStruct() { return kind == TypeKind.STRUCT; }
+    public boolean isStruct() {
+        return kind == TypeKind.STRUCT;
+    }
 
-public boolean isMap() { return kind == TypeKind.MAP; }
+    public boolean isMap() {
+        return kind == TypeKind.MAP;
+    }
 
-/** Whether this is a struct whose fields have no names, as that of {@code ROW(1, 2)}. */
-public boolean isUnnamedStruct() { return isStruct() && fields.get(0).name().isEmpty(); }
+    /** Whether this is a struct whose fields have no names, as that of {@code ROW(1, 2)}. */
+    public boolean isUnnamedStruct() {
+        return isStruct() && fields.get(0).name().isEmpty();
+    }
 
-/** The type of a list's elements, or of a map's entries. */
-public Type element() { return field(0); }
+    /** The type of a list's elements, or of a map's entries. */
+    public Type element() {
+        return field(0);
+    }
 
-public Type field(int index) { return fields.get(index).type(); }
+    public Type field(int index) {
+        return fields.get(index).type();
+    }
 
-/** The position of a struct's field, whatever the case of its name, or -1. */
-public int indexOf(String name) {
-int index = fields.size() - 1;
-while (index >= 0 && !fields.get(index).name().equalsIgnoreCase(name)) { index--; }
-return index;
-}
+    /** The position of a struct's field, whatever the case of its name, or -1. */
+    public int indexOf(String name) {
+        int index = fields.size() - 1;
+        while (index >= 0 && !fields.get(index).name().equalsIgnoreCase(name)) {
+            index--;
+        }
+        return index;
+    }
 
-/** Whether this type, or any within it, passes the test. */
-public boolean contains(Predicate<Type> test) {
-return test.test(this) || (isNested() && fields.stream().anyMatch(field -> field.type().contains(test)));
-}
+    /** Whether this type, or any within it, passes the test. */
+    public boolean contains(Predicate<Type> test) {
+        return test.test(this)
+                || (isNested() && fields.stream().anyMatch(field -> field.type().contains(test)));
+    }
 
-/** This type with the rule applied to each type within it, innermost first, and then to itself. */
-public Type rewrite(UnaryOperator<Type> rule) {
-return rule.apply(isNested()
-? new Type(kind, 0, 0, fields.stream().map(field -> new Field(field.name(), field.type().rewrite(rule))).toList())
-: this);
-}
+    /** This type with the rule applied to each type within it, innermost first, and then to itself. */
+    public Type rewrite(UnaryOperator<Type> rule) {
+        return rule.apply(
+                isNested()
+                        ? new Type(
+                                kind,
+                                0,
+                                0,
+                                fields.stream()
+                                        .map(field -> new Field(
+                                                field.name(), field.type().rewrite(rule)))
+                                        .toList())
+                        : this);
+    }
 
-public boolean isInteger() {
+    public boolean isInteger() {
         return switch (kind) {
             case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT -> true;
             default -> false;
@@ -227,15 +272,18 @@ public boolean isInteger() {
             case TIMESTAMP_TZ -> "TIMESTAMP WITH TIME ZONE";
             case TIMESTAMP_NS_TZ -> "TIMESTAMP_NS WITH TIME ZONE";
             case LIST -> element() + "[]";
-case MAP -> "MAP(" + element().field(0) + ", " + element().field(1) + ")";
-case STRUCT -> fields.stream().map(Type::declaration).collect(Collectors.joining(", ", "STRUCT(", ")"));
-default -> kind.name();
+            case MAP -> "MAP(" + element().field(0) + ", " + element().field(1) + ")";
+            case STRUCT -> fields.stream().map(Type::declaration).collect(Collectors.joining(", ", "STRUCT(", ")"));
+            default -> kind.name();
         };
     }
 
-private static String declaration(Field field) {
-String name = field.name();
-if (name.isEmpty()) { return field.type().toString(); }
-return (PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"') + " " + field.type();
-}
+    private static String declaration(Field field) {
+        String name = field.name();
+        if (name.isEmpty()) {
+            return field.type().toString();
+        }
+        return (PLAIN_NAME.matcher(name).matches() ? name : '"' + name.replace("\"", "\"\"") + '"') + " "
+                + field.type();
+    }
 }

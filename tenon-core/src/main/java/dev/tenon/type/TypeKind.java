@@ -49,12 +49,12 @@ public enum TypeKind {
     TIMESTAMP_NS_TZ,
     /** Months and days in the high word, microseconds in the low one; {@link Interval}. */
     INTERVAL,
-/** Valid JSON text, as it was written; String. */
-JSON,
-/** Any number of elements of one type, in columns or packed into bytes; the packed {@link Binary}, as for the next two. */
-LIST,
-/** A value for each of its fields. */
-STRUCT,
-/** A list of structs of a key and a value. The keys are distinct, and none is NULL. */
-MAP
+    /** Valid JSON text, as it was written; String. */
+    JSON,
+    /** Any number of elements of one type, in columns or packed into bytes; the packed {@link Binary}, as for the next two. */
+    LIST,
+    /** A value for each of its fields. */
+    STRUCT,
+    /** A list of structs of a key and a value. The keys are distinct, and none is NULL. */
+    MAP
 }

@@ -33,7 +33,8 @@ public final class Values {
             case TIME_NS -> LocalTime.ofNanoOfDay(stored);
             case TIMESTAMP_NS, TIMESTAMP_NS_TZ -> timestamp(type, Instant.ofEpochSecond(0, stored));
             case NULL, TINYINT, SMALLINT, INTEGER, BIGINT -> stored;
-            case FLOAT, DOUBLE, DECFLOAT, VARCHAR, BLOB, UUID, INTERVAL, JSON, LIST, STRUCT, MAP -> throw type.unexpectedIn("a vector of longs");
+            case FLOAT, DOUBLE, DECFLOAT, VARCHAR, BLOB, UUID, INTERVAL, JSON, LIST, STRUCT, MAP ->
+                throw type.unexpectedIn("a vector of longs");
         };
     }
 
@@ -57,8 +58,20 @@ public final class Values {
             case TIMESTAMP_TZ -> microsOf((Instant) value);
             case TIME_NS -> ((LocalTime) value).toNanoOfDay();
             case NULL, TINYINT, SMALLINT, INTEGER, BIGINT -> (Long) value;
-            case HUGEINT, FLOAT, DOUBLE, DECFLOAT, VARCHAR, BLOB, UUID, TIMESTAMP_NS, TIMESTAMP_NS_TZ, INTERVAL, JSON, LIST, STRUCT, MAP ->
-                throw type.unexpectedIn("a vector of longs");
+            case HUGEINT,
+                    FLOAT,
+                    DOUBLE,
+                    DECFLOAT,
+                    VARCHAR,
+                    BLOB,
+                    UUID,
+                    TIMESTAMP_NS,
+                    TIMESTAMP_NS_TZ,
+                    INTERVAL,
+                    JSON,
+                    LIST,
+                    STRUCT,
+                    MAP -> throw type.unexpectedIn("a vector of longs");
         };
     }
 
@@ -122,8 +135,8 @@ public final class Values {
 
     private static long microsOf(Instant instant) {
         // Before 1970 it counts back from the next second, since the whole seconds alone may overflow.
-int borrowed = instant.getEpochSecond() < 0 ? 1 : 0;
-long wholeSeconds = Math.multiplyExact(instant.getEpochSecond() + borrowed, MICROS_PER_SECOND);
-return Math.addExact(wholeSeconds, instant.getNano() / NANOS_PER_MICRO - borrowed * MICROS_PER_SECOND);
-}
+        int borrowed = instant.getEpochSecond() < 0 ? 1 : 0;
+        long wholeSeconds = Math.multiplyExact(instant.getEpochSecond() + borrowed, MICROS_PER_SECOND);
+        return Math.addExact(wholeSeconds, instant.getNano() / NANOS_PER_MICRO - borrowed * MICROS_PER_SECOND);
+    }
 }

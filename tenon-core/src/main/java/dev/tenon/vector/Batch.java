@@ -154,7 +154,8 @@ public final class Batch {
         List<Vector> strings = new ArrayList<>();
         for (int index = 0; index < slots.length; index++) {
             Vector vector = slots[index].vector;
-            if (vector instanceof BytesVector || vector instanceof NestedVector
+            if (vector instanceof BytesVector
+                    || vector instanceof NestedVector
                     || (vector instanceof DictionaryVector coded && !coded.hasFewShortEntries())) {
                 strings.add(column(index));
             }

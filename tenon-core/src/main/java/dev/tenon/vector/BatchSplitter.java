@@ -63,10 +63,12 @@ public final class BatchSplitter implements Iterator<Batch> {
             return rows.size();
         }
         List<long[]> lengths = columns.stream().map(PackedValues::lengths).toList();
-int row = 0;
-for (long bytes = 0; bytes <= limit; row++) {
-for (long[] column : lengths) { bytes += column[row]; }
-}
-return Math.max(1, row - 1);
+        int row = 0;
+        for (long bytes = 0; bytes <= limit; row++) {
+            for (long[] column : lengths) {
+                bytes += column[row];
+            }
+        }
+        return Math.max(1, row - 1);
     }
 }

@@ -11,8 +11,10 @@ public record BytesVector(int size, byte[] data, int[] starts, int[] ends, boole
         implements Vector {
     /** A flat or dictionary-encoded string vector as a flat one, with no bytes copied; or nested values, packed. */
     public static BytesVector of(Vector vector, Scratch scratch) {
-        if (vector instanceof NestedVector nested) { return PackedValues.pack(nested, scratch); }
-return vector instanceof DictionaryVector coded
+        if (vector instanceof NestedVector nested) {
+            return PackedValues.pack(nested, scratch);
+        }
+        return vector instanceof DictionaryVector coded
                 ? coded.dictionary().gather(coded.ids(), coded.size(), scratch).withNulls(coded.nulls())
                 : (BytesVector) vector;
     }

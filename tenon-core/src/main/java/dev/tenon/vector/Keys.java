@@ -1,13 +1,13 @@
 package dev.tenon.vector;
 
-import java.util.ArrayList;
-import java.util.List;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Interval;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
 import dev.tenon.type.Values;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** Defines equality and order for each type, once, for comparisons, joins, grouping, sorting and filters. */
 public final class Keys {
@@ -16,7 +16,7 @@ public final class Keys {
     /**
      * The values in a form whose plain equality and order are SQL's: signed for numbers, unsigned for bytes. A double
      * becomes its {@linkplain Values#sortable sortable} long and an interval its length, also within a nested value,
- * which is packed; other types are canonical as they are.
+     * which is packed; other types are canonical as they are.
      */
     public static Vector canonical(Type type, Vector vector, Scratch scratch) {
         if (vector instanceof DoubleVector doubles) {
@@ -28,32 +28,33 @@ public final class Keys {
             return new LongVector(doubles.size(), sortable, doubles.nulls());
         }
         if (vector instanceof NestedVector || (type.isNested() && !equalValuesAreIdentical(type))) {
-return BytesVector.of(withCanonicalMembers(type, vector, scratch), scratch);
-}
-return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
+            return BytesVector.of(withCanonicalMembers(type, vector, scratch), scratch);
+        }
+        return type.kind() == TypeKind.INTERVAL ? lengthsInMicros((WideVector) vector, scratch) : vector;
     }
 
-private static Vector withCanonicalMembers(Type type, Vector vector, Scratch scratch) {
-if (equalValuesAreIdentical(type)) {
-return vector;
-} else if (type.isStruct()) {
-List<Vector> fields = new ArrayList<>();
-for (Vector field : StructVector.of(type, vector, scratch).fields()) {
-fields.add(withCanonicalMembers(type.field(fields.size()), field, scratch));
-}
-return new StructVector(canonicalType(type), vector.size(), fields, vector.nulls());
-} else if (type.isNested()) {
-ListVector lists = ListVector.of(type, vector, scratch);
-return lists.withElements(canonicalType(type), withCanonicalMembers(type.element(), lists.elements(), scratch));
-}
-return canonical(type, vector, scratch);
-}
+    private static Vector withCanonicalMembers(Type type, Vector vector, Scratch scratch) {
+        if (equalValuesAreIdentical(type)) {
+            return vector;
+        } else if (type.isStruct()) {
+            List<Vector> fields = new ArrayList<>();
+            for (Vector field : StructVector.of(type, vector, scratch).fields()) {
+                fields.add(withCanonicalMembers(type.field(fields.size()), field, scratch));
+            }
+            return new StructVector(canonicalType(type), vector.size(), fields, vector.nulls());
+        } else if (type.isNested()) {
+            ListVector lists = ListVector.of(type, vector, scratch);
+            return lists.withElements(
+                    canonicalType(type), withCanonicalMembers(type.element(), lists.elements(), scratch));
+        }
+        return canonical(type, vector, scratch);
+    }
 
-/** As {@link #canonical}, in a form that {@link #compare} takes. */
-public static Vector comparable(Type type, Vector vector, Scratch scratch) {
-Vector canonical = canonical(type, vector, scratch);
-return canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch) : canonical;
-}
+    /** As {@link #canonical}, in a form that {@link #compare} takes. */
+    public static Vector comparable(Type type, Vector vector, Scratch scratch) {
+        Vector canonical = canonical(type, vector, scratch);
+        return canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch) : canonical;
+    }
 
     /** The inverse of {@link #canonical} for a type whose canonical values are longs. */
     public static Vector fromCanonical(Type type, LongVector canonical, Scratch scratch) {
@@ -83,9 +84,11 @@ return canonical instanceof DictionaryVector ? BytesVector.of(canonical, scratch
     }
 
     /** A type whose vectors have the form of {@code type}'s canonical ones. */
-    public static Type canonicalType(Type type) { return type.rewrite(Keys::canonicalLeaf); }
+    public static Type canonicalType(Type type) {
+        return type.rewrite(Keys::canonicalLeaf);
+    }
 
-private static Type canonicalLeaf(Type type) {
+    private static Type canonicalLeaf(Type type) {
         if (type.kind() == TypeKind.INTERVAL) {
             return Type.HUGEINT;
         }

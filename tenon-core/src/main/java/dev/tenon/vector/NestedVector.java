@@ -1,7 +1,8 @@
 package dev.tenon.vector;
 
-import java.util.Arrays;
 import dev.tenon.type.Type;
+import java.util.Arrays;
+
 /**
  * Lists, maps or structs as columns. A nested type has two forms of vector:
  *
@@ -15,14 +16,20 @@ import dev.tenon.type.Type;
  * nested one may be in either form too.
  */
 public sealed interface NestedVector extends Vector permits ListVector, StructVector {
-Type type();
+    Type type();
 
-@Override
-default BytesVector copy() { return PackedValues.pack(this, Scratch.HEAP); }
+    @Override
+    default BytesVector copy() {
+        return PackedValues.pack(this, Scratch.HEAP);
+    }
 
-@Override
-default Vector copy(int[] rows, int count) { return gather(rows, count, Scratch.HEAP).copy(); }
+    @Override
+    default Vector copy(int[] rows, int count) {
+        return gather(rows, count, Scratch.HEAP).copy();
+    }
 
-@Override
-default long stringBytes() { return Arrays.stream(PackedValues.lengths(this)).sum(); }
+    @Override
+    default long stringBytes() {
+        return Arrays.stream(PackedValues.lengths(this)).sum();
+    }
 }

@@ -16,8 +16,10 @@ public final class Ranges {
         if (nulls == vector.size()) {
             return ValueRange.ONLY_NULLS;
         }
-        if (type.isNested()) { return new ValueRange(null, null, nulls > 0, true); }
-Vector bounds = minAndMax(type, vector);
+        if (type.isNested()) {
+            return new ValueRange(null, null, nulls > 0, true);
+        }
+        Vector bounds = minAndMax(type, vector);
         return new ValueRange(bound(type, bounds, 0), bound(type, bounds, 1), nulls > 0, true);
     }
 

@@ -30,8 +30,10 @@ public final class Vectors {
         if (vector instanceof WideVector wide) {
             return wideValue(type, wide.high()[row], wide.low()[row]);
         }
-        if (vector instanceof NestedVector) { return bytesValue(type, (BytesVector) vector.copy(new int[] {row}, 1), 0); }
-return vector instanceof DictionaryVector coded
+        if (vector instanceof NestedVector) {
+            return bytesValue(type, (BytesVector) vector.copy(new int[] {row}, 1), 0);
+        }
+        return vector instanceof DictionaryVector coded
                 ? bytesValue(type, coded.dictionary(), coded.ids()[row])
                 : bytesValue(type, (BytesVector) vector, row);
     }
@@ -69,16 +71,16 @@ return vector instanceof DictionaryVector coded
     }
 
     /** As {@link #gatherOrNull(Vector, int[], int, Scratch)}, for a vector that may be empty. */
-public static Vector gatherOrNull(Type type, Vector vector, int[] rows, int count, Scratch scratch) {
-return vector.size() == 0 ? repeat(type, null, count, scratch) : gatherOrNull(vector, rows, count, scratch);
-}
+    public static Vector gatherOrNull(Type type, Vector vector, int[] rows, int count, Scratch scratch) {
+        return vector.size() == 0 ? repeat(type, null, count, scratch) : gatherOrNull(vector, rows, count, scratch);
+    }
 
-/** Whether the vector holds strings or nested values, which {@link BytesVector#of} takes. */
-public static boolean isVariableWidth(Vector vector) {
-return vector instanceof BytesVector || vector instanceof DictionaryVector || vector instanceof NestedVector;
-}
+    /** Whether the vector holds strings or nested values, which {@link BytesVector#of} takes. */
+    public static boolean isVariableWidth(Vector vector) {
+        return vector instanceof BytesVector || vector instanceof DictionaryVector || vector instanceof NestedVector;
+    }
 
-/** Concatenates vectors into one that borrows nothing. */
+    /** Concatenates vectors into one that borrows nothing. */
     public static Vector concatenate(Type type, List<Vector> parts) {
         long rows = parts.stream().mapToLong(Vector::size).sum();
         long bytes =

@@ -23,7 +23,7 @@ list_last (list) AS list[-1]
 list_reverse_sort array_reverse_sort (list) AS list_sort(list, 'DESC')
 
 -- scalar: The elements at these positions.
-list_select array_select (list, positions) AS list_transform(positions, n -> list[n])
+list_select array_select (list, positions) AS CASE WHEN list IS NOT NULL THEN list_transform(positions, n -> list[n]) END
 
 -- scalar: The elements for which the list of conditions is true.
 list_where array_where (list, conditions) AS list_filter(list, (x, n) -> conditions[n])

@@ -27,7 +27,8 @@ public record BindContext(
         Map<String, TableSource> openFiles,
         Environment environment,
         ColumnFactory columns,
-        FunctionRegistry functions, SessionServices services,
+        FunctionRegistry functions,
+        SessionServices services,
         StackBudget stack,
         List<ParameterValue> parameters,
         Analysis analysis) {
@@ -45,7 +46,9 @@ public record BindContext(
                 allowed == null ? openFiles : new HashMap<>(),
                 environment,
                 columns,
-                functions, services, stack,
+                functions,
+                services,
+                stack,
                 parameters,
                 analysis);
     }

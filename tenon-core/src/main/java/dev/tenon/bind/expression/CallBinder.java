@@ -1,12 +1,10 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.plan.Lists;
-import dev.tenon.sql.tree.Name;
-import org.jspecify.annotations.Nullable;
-import dev.tenon.bind.planner.WindowPlanner;
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.bind.planner.BoundCall;
 import dev.tenon.bind.planner.BoundCall.Aggregate;
+import dev.tenon.bind.planner.WindowPlanner;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.NearNames;
@@ -15,6 +13,7 @@ import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.NestedExpressions;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.VolatileFunction;
 import dev.tenon.function.AggregateFunction;
@@ -22,7 +21,9 @@ import dev.tenon.function.FunctionRegistry;
 import dev.tenon.function.RankingFunction;
 import dev.tenon.function.UserFunction;
 import dev.tenon.function.ValueFunction;
+import dev.tenon.plan.Lists;
 import dev.tenon.sql.ExpressionFormatter;
+import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.type.ExactRange;
@@ -32,46 +33,85 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Binds one call of a scalar, aggregate or window function. */
 final class CallBinder {
     /** Well-known functions that Tenon lacks. They get "not supported" instead of a spelling suggestion. */
-    private static final Set<String> UNSUPPORTED = Set.of(
-            "explode", "timestampdiff", "timestampadd", "columns");
+    private static final Set<String> UNSUPPORTED = Set.of("explode", "timestampdiff", "timestampadd", "columns");
 
-private final ExpressionBinder expressions;
+    private final ExpressionBinder expressions;
     private final NameResolver resolver;
     private final SqlExpression.FunctionCall call;
     private final String name;
 
-/** What the call of the macro that this one is in adds to an aggregate. */
-private final Locals.@Nullable Modifiers inherited;
+    /** What the call of the macro that this one is in adds to an aggregate. */
+    private final Locals.@Nullable Modifiers inherited;
 
     CallBinder(ExpressionBinder expressions, SqlExpression.FunctionCall call) {
         this.expressions = expressions;
         this.resolver = expressions.resolver();
         this.call = call;
         this.name = call.name().lowerCase();
-this.inherited = resolver.locals().modifiers();
-}
+        this.inherited = resolver.locals().modifiers();
+    }
 
-/** Whether the binder has the function itself. A macro may hide only another macro. */
-static boolean isPrimitive(String name, FunctionRegistry functions) {
-return functions.scalarNames().contains(name) || AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name) || NestedBinder.handles(name)
-|| RankingFunction.named(name).isPresent() || ValueFunction.named(name).isPresent() || name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT);
-}
+    /** Whether the binder has the function itself. A macro may hide only another macro. */
+    static boolean isPrimitive(String name, FunctionRegistry functions) {
+        return functions.scalarNames().contains(name)
+                || AggregateFunction.named(name).isPresent()
+                || OrderedAggregateBinder.handles(name)
+                || NestedBinder.handles(name)
+                || RankingFunction.named(name).isPresent()
+                || ValueFunction.named(name).isPresent()
+                || name.equals(SequenceFunction.NEXT)
+                || name.equals(SequenceFunction.CURRENT);
+    }
 
     Expression bind() {
-        if (call.window() != null && (name.equals("first") || name.equals("last")) && call.order().isEmpty() && call.filter() == null) {
-Name ofFrame = new Name(name + "_value", false, call.position());
-return new CallBinder(expressions, new SqlExpression.FunctionCall(ofFrame, call.arguments(), List.of(), call.star(), call.distinct(), call.ignoreNulls(), null, call.window())).bind();
-}
-boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name);
+        if (call.window() != null
+                && (name.equals("first") || name.equals("last"))
+                && call.order().isEmpty()
+                && call.filter() == null) {
+            Name ofFrame = new Name(name + "_value", false, call.position());
+            return new CallBinder(
+                            expressions,
+                            new SqlExpression.FunctionCall(
+                                    ofFrame,
+                                    call.arguments(),
+                                    List.of(),
+                                    call.star(),
+                                    call.distinct(),
+                                    call.ignoreNulls(),
+                                    null,
+                                    call.window()))
+                    .bind();
+        }
+        if (name.equals("mode")
+                && call.arguments().isEmpty()
+                && call.order().size() == 1
+                && !call.order().get(0).descending()) {
+            return rebound(List.of(call.order().get(0).expression()), List.of());
+        }
+        int fractions = name.startsWith("percentile_") ? 0 : name.startsWith("quantile_") ? 1 : -1;
+        if (fractions >= 0
+                && call.arguments().size() == fractions + 1
+                && call.arguments().get(fractions) instanceof SqlExpression.FunctionCall list
+                && list.name().matches("list_value")) {
+            return NestedExpressions.list(Lists.map(
+                    list.arguments(),
+                    fraction -> rebound(
+                            Lists.concat(call.arguments().subList(0, fractions), List.of(fraction)), call.order())));
+        }
+        boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name);
         Optional<RankingFunction> ranking = RankingFunction.named(name);
         Optional<ValueFunction> value = ValueFunction.named(name);
         WindowSpecification window = call.window();
-boolean inheritsWindow = isAggregate && window == null && inherited != null && inherited.call().window() != null;
-window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
+        boolean inheritsWindow = isAggregate
+                && window == null
+                && inherited != null
+                && inherited.call().window() != null;
+        window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
         if (call.ignoreNulls() && value.isEmpty()) {
             throw misuse("takes no IGNORE NULLS");
         }
@@ -91,7 +131,8 @@ window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
         WindowBinder windows = resolver.block().windowBinder();
         if (isAggregate) {
             OrderedAggregateBinder.Bound bound = aggregation(inner);
-            return bound.finish().apply(windows.bind(bound.aggregation(), window, inheritsWindow ? ofCaller(inner) : inner, name));
+            return bound.finish()
+                    .apply(windows.bind(bound.aggregation(), window, inheritsWindow ? ofCaller(inner) : inner, name));
         }
         return windows.bind(
                 ranking.map(function -> ranking(function, inner))
@@ -99,6 +140,22 @@ window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
                 window,
                 inner,
                 name);
+    }
+
+    /** The same call with other arguments: {@code mode() WITHIN GROUP} with its value, or a quantile with one of a list of fractions. */
+    private Expression rebound(List<SqlExpression> arguments, List<OrderItem> order) {
+        return new CallBinder(
+                        expressions,
+                        new SqlExpression.FunctionCall(
+                                call.name(),
+                                arguments,
+                                order,
+                                call.star(),
+                                call.distinct(),
+                                call.ignoreNulls(),
+                                call.filter(),
+                                call.window()))
+                .bind();
     }
 
     private Expression grouping() {
@@ -115,26 +172,31 @@ window = inheritsWindow ? requireNonNull(inherited).call().window() : window;
 
     private Expression scalar() {
         OuterScope outerScope = resolver.block().outerScope();
-UserFunction registered = functions().userFunctions().get(name);
-if (registered == null && !isPrimitive(name, functions())) {
-return MacroBinder.find(List.of(call.name()), outerScope).orElseThrow(this::unknown).bind(call, resolver);
-} else if (!call.isPlain()) {
-throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
-} else if (registered != null) {
-return TypedExpressions.call(registered, expressions.bindAll(call.arguments()));
-} else if (name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT)) {
-return SequenceFunction.call(name, SequenceFunction.sequenceOf(call, outerScope), outerScope);
-}
-Expression value = NestedBinder.handles(name) ? new NestedBinder(expressions).bind(call) : TypedExpressions.call(functions().scalar(name), expressions.bindAll(call.arguments()));
-return VolatileFunction.identify(value, outerScope.columns());
-}
+        UserFunction registered = functions().userFunctions().get(name);
+        if (registered == null && !isPrimitive(name, functions())) {
+            return MacroBinder.find(List.of(call.name()), outerScope)
+                    .orElseThrow(this::unknown)
+                    .bind(call, resolver);
+        } else if (!call.isPlain()) {
+            throw misuse("is not an aggregate, so it takes no *, DISTINCT, ORDER BY, FILTER or OVER");
+        } else if (registered != null) {
+            return TypedExpressions.call(registered, expressions.bindAll(call.arguments()));
+        } else if (name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT)) {
+            return SequenceFunction.call(name, SequenceFunction.sequenceOf(call, outerScope), outerScope);
+        }
+        Expression value = NestedBinder.handles(name)
+                ? new NestedBinder(expressions).bind(call)
+                : TypedExpressions.call(functions().scalar(name), expressions.bindAll(call.arguments()));
+        return VolatileFunction.identify(value, outerScope.columns());
+    }
 
-/** A binder for the same clause, with the names of the macro's caller. */
-private ExpressionBinder ofCaller(ExpressionBinder inner) {
-return new ExpressionBinder(requireNonNull(inherited).resolver().forClause(inner.resolver().clause()));
-}
+    /** A binder for the same clause, with the names of the macro's caller. */
+    private ExpressionBinder ofCaller(ExpressionBinder inner) {
+        return new ExpressionBinder(
+                requireNonNull(inherited).resolver().forClause(inner.resolver().clause()));
+    }
 
-private FunctionRegistry functions() {
+    private FunctionRegistry functions() {
         return resolver.context().functions();
     }
 
@@ -179,35 +241,41 @@ private FunctionRegistry functions() {
 
     private OrderedAggregateBinder.Bound aggregation(ExpressionBinder inner) {
         SqlExpression.FunctionCall outer = inherited == null ? null : inherited.call();
-Expression filter = filterOf(call, inner);
-List<WindowPlanner.OrderKey> order = orderOf(call, inner);
-if (outer != null) {
-requireNonNull(inherited).used().set(true);
-filter = Expressions.and(List.of(filterOf(outer, ofCaller(inner)), filter));
-order = Lists.concat(order, orderOf(outer, ofCaller(inner)));
-}
-boolean distinct = call.distinct() || (outer != null && outer.distinct());
-if (OrderedAggregateBinder.handles(name) || (name.equals("any_value") && !order.isEmpty())) {
-return new OrderedAggregateBinder(call, inner, order, distinct, filter).bind();
-}
-return new OrderedAggregateBinder.Bound(aggregation(AggregateFunction.named(name).orElseThrow(), inner, distinct, filter));
-}
+        Expression filter = filterOf(call, inner);
+        List<WindowPlanner.OrderKey> order = orderOf(call, inner);
+        if (outer != null) {
+            requireNonNull(inherited).used().set(true);
+            filter = Expressions.and(List.of(filterOf(outer, ofCaller(inner)), filter));
+            order = Lists.concat(order, orderOf(outer, ofCaller(inner)));
+        }
+        boolean distinct = call.distinct() || (outer != null && outer.distinct());
+        if (OrderedAggregateBinder.handles(name) || (name.equals("any_value") && !order.isEmpty())) {
+            return new OrderedAggregateBinder(call, inner, order, distinct, filter).bind();
+        }
+        return new OrderedAggregateBinder.Bound(
+                aggregation(AggregateFunction.named(name).orElseThrow(), inner, distinct, filter));
+    }
 
-private static Expression filterOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
-SqlExpression filter = call.filter();
-return filter == null ? Literal.TRUE : binder.condition(filter);
-}
+    private static Expression filterOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
+        SqlExpression filter = call.filter();
+        return filter == null ? Literal.TRUE : binder.condition(filter);
+    }
 
-private static List<WindowPlanner.OrderKey> orderOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
-return Lists.map(call.order(), item -> new WindowPlanner.OrderKey(binder.bind(item.expression()), item.descending(), item.nullsFirst()));
-}
+    private static List<WindowPlanner.OrderKey> orderOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {
+        return Lists.map(
+                call.order(),
+                item -> new WindowPlanner.OrderKey(
+                        binder.bind(item.expression()), item.descending(), item.nullsFirst()));
+    }
 
-private Aggregate aggregation(AggregateFunction function, ExpressionBinder inner, boolean distinct, Expression filter) {
-if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
+    private Aggregate aggregation(
+            AggregateFunction function, ExpressionBinder inner, boolean distinct, Expression filter) {
+        if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
             return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }
         if ((function == AggregateFunction.COUNT || function.arity() > 1)
-                && distinct && call.arguments().size() > 1) {
+                && distinct
+                && call.arguments().size() > 1) {
             throw TenonException.unsupported(name + "(DISTINCT ...) of several columns");
         }
         if (call.arguments().size() != function.arity()) {
@@ -217,7 +285,8 @@ if (function == AggregateFunction.COUNT && call.arguments().isEmpty()) {
                 ? List.of(inner.condition(call.arguments().get(0)))
                 : inner.bindAll(call.arguments());
         if (function == AggregateFunction.COUNT
-                && !distinct && arguments.get(0) instanceof Literal literal
+                && !distinct
+                && arguments.get(0) instanceof Literal literal
                 && literal.value() != null) {
             return new Aggregate(AggregateFunction.COUNT_ROWS, List.of(), false, filter);
         }

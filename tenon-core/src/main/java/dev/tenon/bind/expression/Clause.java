@@ -39,9 +39,11 @@ public enum Clause {
         return this == HAVING || this == WINDOW || allowsWindows();
     }
 
-    boolean allowsUnnest() { return this == SELECT || this == GROUP_BY || this == ORDER_BY; }
+    boolean allowsUnnest() {
+        return this == SELECT || this == GROUP_BY || this == ORDER_BY;
+    }
 
-boolean allowsWindows() {
+    boolean allowsWindows() {
         return this == SELECT || this == QUALIFY || this == ORDER_BY;
     }
 

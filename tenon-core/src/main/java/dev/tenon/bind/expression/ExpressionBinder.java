@@ -1,10 +1,7 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.sql.tree.Argument;
-import dev.tenon.function.nested.ListSearchFunctions;
-import dev.tenon.plan.Lists;
-import dev.tenon.expression.NestedExpressions;
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ComparisonLog;
 import dev.tenon.bind.context.ParameterValue;
@@ -19,8 +16,12 @@ import dev.tenon.expression.Comparison.Operator;
 import dev.tenon.expression.ConstantFolder;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.NestedExpressions;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.VolatileFunction;
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.plan.Lists;
+import dev.tenon.sql.tree.Argument;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.SqlExpressionVisitor;
@@ -59,7 +60,7 @@ public final class ExpressionBinder implements SqlExpressionVisitor<Expression> 
             boolean repeats =
                     context.columns().volatileCalls() > before && VolatileFunction.isRepeatedIn(List.of(value));
             Expression result = repeats ? resolver.block().subqueries().hoistVolatile(value) : value;
-return context.analysis().sourceMap().note(syntax, result);
+            return context.analysis().sourceMap().note(syntax, result);
         } catch (TenonException error) {
             throw error.at(syntax.position());
         }
@@ -71,8 +72,10 @@ return context.analysis().sourceMap().note(syntax, result);
      */
     Expression bindShared(SqlExpression syntax, @Nullable Name alias) {
         IdentityHashMap<SqlExpression, Expression> shared = resolver.block().volatileValues();
-        if (resolver.locals().depth() > 0) { return bind(syntax); }
-Expression known = shared.get(syntax);
+        if (resolver.locals().depth() > 0) {
+            return bind(syntax);
+        }
+        Expression known = shared.get(syntax);
         if (known != null) {
             return known;
         }
@@ -148,42 +151,61 @@ Expression known = shared.get(syntax);
     @Override
     public Expression visitListLiteral(SqlExpression.ListLiteral literal) {
         return NestedExpressions.list(bindAll(literal.elements()));
-}
+    }
 
-@Override
-public Expression visitStructLiteral(SqlExpression.StructLiteral literal) {
-return NestedExpressions.struct(Lists.map(literal.entries(), entry -> requireNonNull(entry.name()).text()), bindAll(Lists.map(literal.entries(), Argument::value)));
-}
+    @Override
+    public Expression visitStructLiteral(SqlExpression.StructLiteral literal) {
+        return NestedExpressions.struct(
+                Lists.map(
+                        literal.entries(), entry -> requireNonNull(entry.name()).text()),
+                bindAll(Lists.map(literal.entries(), Argument::value)));
+    }
 
-@Override
-public Expression visitSubscript(SqlExpression.Subscript subscript) { return NestedExpressions.subscript(bind(subscript.operand()), bind(subscript.index())); }
+    @Override
+    public Expression visitSubscript(SqlExpression.Subscript subscript) {
+        return NestedExpressions.subscript(bind(subscript.operand()), bind(subscript.index()));
+    }
 
-@Override
-public Expression visitSlice(SqlExpression.Slice slice) { return new NestedBinder(this).slice(slice); }
+    @Override
+    public Expression visitSlice(SqlExpression.Slice slice) {
+        return new NestedBinder(this).slice(slice);
+    }
 
-@Override
-public Expression visitFieldAccess(SqlExpression.FieldAccess access) { return NestedExpressions.field(bind(access.operand()), access.field().text()); }
+    @Override
+    public Expression visitFieldAccess(SqlExpression.FieldAccess access) {
+        return NestedExpressions.field(bind(access.operand()), access.field().text());
+    }
 
-@Override
-public Expression visitArraySubquery(SqlExpression.ArraySubquery array) { return new NestedBinder(this).array(array); }
+    @Override
+    public Expression visitArraySubquery(SqlExpression.ArraySubquery array) {
+        return new NestedBinder(this).array(array);
+    }
 
-@Override
-public Expression visitLambda(SqlExpression.Lambda lambda) { throw BindErrors.invalid("Only list_transform, list_filter and list_reduce take a lambda", lambda.position()); }
+    @Override
+    public Expression visitLambda(SqlExpression.Lambda lambda) {
+        throw BindErrors.invalid("Only list_transform, list_filter and list_reduce take a lambda", lambda.position());
+    }
 
-@Override
-public Expression visitNamedArgument(SqlExpression.NamedArgument argument) { throw BindErrors.invalid("This function takes no argument by name", argument.position()); }
+    @Override
+    public Expression visitNamedArgument(SqlExpression.NamedArgument argument) {
+        throw BindErrors.invalid("This function takes no argument by name", argument.position());
+    }
 
-@Override
-public Expression visitAllColumns(SqlExpression.AllColumns all) { throw BindErrors.invalid("ALL can only be the whole ORDER BY of a query", all.position()); }
+    @Override
+    public Expression visitAllColumns(SqlExpression.AllColumns all) {
+        throw BindErrors.invalid("ALL can only be the whole ORDER BY of a query", all.position());
+    }
 
-@Override
+    @Override
     public Expression visitParameter(SqlExpression.Parameter parameter) {
         ParameterValue value = context.valueOf(parameter);
-if (value instanceof ParameterValue.Many many) { return NestedExpressions.list(List.copyOf(many.values())); }
-return ((ParameterValue.One) value).value();
-}
+        if (value instanceof ParameterValue.Many many) {
+            return NestedExpressions.list(List.copyOf(many.values()));
+        }
+        return ((ParameterValue.One) value).value();
+    }
 
-@Override
+    @Override
     public Expression visitColumnReference(SqlExpression.ColumnReference reference) {
         return resolver.resolve(reference)
                 .or(() -> niladicFunction(reference))
@@ -193,9 +215,12 @@ return ((ParameterValue.One) value).value();
     @Override
     public Expression visitOperatorCall(SqlExpression.OperatorCall call) {
         List<Expression> operands = bindAll(call.operands());
-boolean overlaps = call.function().equals("&&");
-if (overlaps && operands.stream().noneMatch(operand -> operand.type().isList())) { throw TenonException.unsupported("The operator && (write AND)"); }
-return TypedExpressions.call(context.functions().scalar(overlaps ? ListSearchFunctions.OVERLAPS : call.function()), operands);
+        boolean overlaps = call.function().equals("&&");
+        if (overlaps && operands.stream().noneMatch(operand -> operand.type().isList())) {
+            throw TenonException.unsupported("The operator && (write AND)");
+        }
+        return TypedExpressions.call(
+                context.functions().scalar(overlaps ? ListSearchFunctions.OVERLAPS : call.function()), operands);
     }
 
     @Override
@@ -226,9 +251,14 @@ return TypedExpressions.call(context.functions().scalar(overlaps ? ListSearchFun
     }
 
     @Override
-    public Expression visitSubquery(SqlExpression.Subquery subquery) { return resolver.block().subqueries().addSingleJoin(singleColumn(subquery).plan()).get(0); }
+    public Expression visitSubquery(SqlExpression.Subquery subquery) {
+        return resolver.block()
+                .subqueries()
+                .addSingleJoin(singleColumn(subquery).plan())
+                .get(0);
+    }
 
-BoundQuery singleColumn(SqlExpression.Subquery subquery) {
+    BoundQuery singleColumn(SqlExpression.Subquery subquery) {
         BoundQuery query = subquery(subquery);
         if (query.names().size() != 1) {
             throw BindErrors.invalid(
@@ -284,9 +314,9 @@ BoundQuery singleColumn(SqlExpression.Subquery subquery) {
         return TypedExpressions.call("to_" + unit + "s", List.of(count));
     }
 
-/** Binds an argument of UNNEST in FROM. */
-public Expression list(SqlExpression syntax) {
-Expression value = bind(syntax);
-return BindErrors.at(syntax.position(), () -> NestedBinder.asList(value, "UNNEST"));
-}
+    /** Binds an argument of UNNEST in FROM. */
+    public Expression list(SqlExpression syntax) {
+        Expression value = bind(syntax);
+        return BindErrors.at(syntax.position(), () -> NestedBinder.asList(value, "UNNEST"));
+    }
 }

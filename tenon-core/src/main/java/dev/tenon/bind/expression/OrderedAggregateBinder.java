@@ -1,10 +1,7 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.type.Binary;
-import dev.tenon.function.nested.ListFunctions;
-import dev.tenon.expression.NestedExpressions;
-import dev.tenon.bind.planner.WindowPlanner;
 import dev.tenon.bind.planner.BoundCall.Aggregate;
+import dev.tenon.bind.planner.WindowPlanner;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
@@ -13,13 +10,15 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.NestedExpressions;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
+import dev.tenon.function.nested.ListFunctions;
 import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.plan.Lists;
-import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.type.Binary;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import java.util.List;
@@ -35,16 +34,17 @@ final class OrderedAggregateBinder {
     private static final Set<String> STRING_AGG = Set.of("string_agg", "group_concat", "listagg");
     private static final Set<String> MIN_BY = Set.of("arg_min", "argmin", "min_by");
     private static final Set<String> MAX_BY = Set.of("arg_max", "argmax", "max_by");
-    private static final Set<String> QUANTILES = Set.of("median", "quantile_cont", "quantile_disc", "percentile_cont", "percentile_disc");
-private static final Set<String> LIST = Set.of("array_agg", "list");
-private static final Set<String> FIRST_OR_LAST = Set.of("first", "last", "arbitrary");
+    private static final Set<String> QUANTILES =
+            Set.of("median", "quantile_cont", "quantile_disc", "percentile_cont", "percentile_disc");
+    private static final Set<String> LIST = Set.of("array_agg", "list");
+    private static final Set<String> FIRST_OR_LAST = Set.of("first", "last", "arbitrary");
 
     private final SqlExpression.FunctionCall call;
     private final String name;
     private final ExpressionBinder expressions;
     private final List<WindowPlanner.OrderKey> order;
-private final boolean distinct;
-private final Expression filter;
+    private final boolean distinct;
+    private final Expression filter;
 
     /** An aggregate call, and the scalar function that turns its output into the result. */
     record Bound(Aggregate aggregation, UnaryOperator<Expression> finish) {
@@ -53,9 +53,14 @@ private final Expression filter;
         }
     }
 
-    OrderedAggregateBinder(SqlExpression.FunctionCall call, ExpressionBinder expressions, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
-this.order = order;
-this.distinct = distinct;
+    OrderedAggregateBinder(
+            SqlExpression.FunctionCall call,
+            ExpressionBinder expressions,
+            List<WindowPlanner.OrderKey> order,
+            boolean distinct,
+            Expression filter) {
+        this.order = order;
+        this.distinct = distinct;
         this.call = call;
         this.name = call.name().lowerCase();
         this.expressions = expressions;
@@ -63,27 +68,43 @@ this.distinct = distinct;
     }
 
     static boolean handles(String name) {
-return Stream.of(STRING_AGG, MIN_BY, MAX_BY, QUANTILES, LIST, FIRST_OR_LAST).anyMatch(names -> names.contains(name));
-}
+        return Stream.of(STRING_AGG, MIN_BY, MAX_BY, QUANTILES, LIST, FIRST_OR_LAST)
+                .anyMatch(names -> names.contains(name));
+    }
 
-/** {@code array_agg}: packed elements need only be concatenated to be a list. */
-static Bound list(Expression value, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
-Expression element = TypedExpressions.call(ListFunctions.PACK, List.of(value));
-Aggregate collected = order.isEmpty()
-? new Aggregate(AggregateFunction.COLLECT, List.of(element), distinct, filter)
-: new Aggregate(AggregateFunction.STRING_AGG, List.of(orderedEntry(element, order), new Literal(Type.BLOB, new Binary(new byte[0]))), distinct, filter);
-return new Bound(collected, elements -> TypedExpressions.call(ListFunctions.COLLECTED, List.of(elements, Literal.nullOf(Type.list(value.type())))));
-}
+    /** {@code array_agg}: packed elements need only be concatenated to be a list. */
+    static Bound list(Expression value, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
+        Expression element = TypedExpressions.call(ListFunctions.PACK, List.of(value));
+        Aggregate collected = order.isEmpty()
+                ? new Aggregate(AggregateFunction.COLLECT, List.of(element), distinct, filter)
+                : new Aggregate(
+                        AggregateFunction.STRING_AGG,
+                        List.of(orderedEntry(element, order), new Literal(Type.BLOB, new Binary(new byte[0]))),
+                        distinct,
+                        filter);
+        return new Bound(
+                collected,
+                elements -> TypedExpressions.call(
+                        ListFunctions.COLLECTED, List.of(elements, Literal.nullOf(Type.list(value.type())))));
+    }
 
-Bound bind() {
-if (LIST.contains(name)) { return list(requireOrderedByItself(firstArgument(1, 1)), order, distinct, filter); }
-if (FIRST_OR_LAST.contains(name)) {
-// In a row, a NULL counts as a value.
-Expression row = NestedExpressions.row(List.of(firstArgument(1, 1)));
-Bound picked = extremeEntry(name.equals("last") ? AggregateFunction.MAX : AggregateFunction.MIN, row, orderedEntry(row, order), filter);
-return new Bound(picked.aggregation(), entry -> NestedExpressions.field(picked.finish().apply(entry), 0));
-}
-if (STRING_AGG.contains(name)) {
+    Bound bind() {
+        if (LIST.contains(name)) {
+            return list(requireOrderedByItself(firstArgument(1, 1)), order, distinct, filter);
+        }
+        if (FIRST_OR_LAST.contains(name)) {
+            // In a row, a NULL counts as a value.
+            Expression row = NestedExpressions.row(List.of(firstArgument(1, 1)));
+            Bound picked = extremeEntry(
+                    name.equals("last") ? AggregateFunction.MAX : AggregateFunction.MIN,
+                    row,
+                    orderedEntry(row, order),
+                    filter);
+            return new Bound(
+                    picked.aggregation(),
+                    entry -> NestedExpressions.field(picked.finish().apply(entry), 0));
+        }
+        if (STRING_AGG.contains(name)) {
             return stringAgg();
         }
         if (QUANTILES.contains(name)) {
@@ -110,38 +131,43 @@ if (STRING_AGG.contains(name)) {
     }
 
     private Expression requireOrderedByItself(Expression value) {
-if (distinct && !order.stream().allMatch(key -> key.value().equals(value))) {
-throw BindErrors.invalid("With DISTINCT, " + name + " can be ordered only by its own value", call.position());
-}
-return value;
-}
+        if (distinct && !order.stream().allMatch(key -> key.value().equals(value))) {
+            throw BindErrors.invalid(
+                    "With DISTINCT, " + name + " can be ordered only by its own value", call.position());
+        }
+        return value;
+    }
 
-private Bound stringAgg() {
-Expression value = requireOrderedByItself(firstArgument(1, 2));
-Literal separator =
+    private Bound stringAgg() {
+        Expression value = requireOrderedByItself(firstArgument(1, 2));
+        Literal separator =
                 call.arguments().size() == 1 ? new Literal(Type.VARCHAR, ",") : parameter(1, Type.VARCHAR, "separator");
         return new Bound(new Aggregate(
                 AggregateFunction.STRING_AGG,
-                List.of(orderedEntry(TypedExpressions.cast(value, Type.VARCHAR, false), order), separator), distinct,
+                List.of(orderedEntry(TypedExpressions.cast(value, Type.VARCHAR, false), order), separator),
+                distinct,
                 filter));
     }
 
     private Bound quantile() {
         boolean isMedian = name.equals("median");
-boolean isWithinGroup = name.startsWith("percentile");
-if (isWithinGroup ? order.size() != 1 || call.arguments().size() != 1 : !order.isEmpty()) {
-throw BindErrors.invalid(name + (isWithinGroup ? " takes (fraction) WITHIN GROUP (ORDER BY value)" : " takes no ORDER BY"), call.position());
-}
-Expression given = isWithinGroup ? order.get(0).value() : isMedian ? firstArgument(1, 1) : firstArgument(2, 2);
-Literal fraction = isMedian ? new Literal(Type.DOUBLE, 0.5) : parameter(isWithinGroup ? 0 : 1, Type.DOUBLE, "fraction");
-if (!(fraction.value() instanceof Double share && share >= 0 && share <= 1)) {
-throw BindErrors.invalid(name + " takes a fraction from 0 to 1", call.position());
-}
-if (isWithinGroup && order.get(0).descending()) {
-// A negative fraction counts from the greatest value.
-fraction = new Literal(Type.DOUBLE, share == 0 ? 1.0 : -share);
-}
-boolean discrete = name.endsWith("_disc")
+        boolean isWithinGroup = name.startsWith("percentile");
+        if (isWithinGroup ? order.size() != 1 || call.arguments().size() != 1 : !order.isEmpty()) {
+            throw BindErrors.invalid(
+                    name + (isWithinGroup ? " takes (fraction) WITHIN GROUP (ORDER BY value)" : " takes no ORDER BY"),
+                    call.position());
+        }
+        Expression given = isWithinGroup ? order.get(0).value() : isMedian ? firstArgument(1, 1) : firstArgument(2, 2);
+        Literal fraction =
+                isMedian ? new Literal(Type.DOUBLE, 0.5) : parameter(isWithinGroup ? 0 : 1, Type.DOUBLE, "fraction");
+        if (!(fraction.value() instanceof Double share && share >= 0 && share <= 1)) {
+            throw BindErrors.invalid(name + " takes a fraction from 0 to 1", call.position());
+        }
+        if (isWithinGroup && order.get(0).descending()) {
+            // A negative fraction counts from the greatest value.
+            fraction = new Literal(Type.DOUBLE, share == 0 ? 1.0 : -share);
+        }
+        boolean discrete = name.endsWith("_disc")
                 || (isMedian
                         && (given.type().storage() == Storage.BYTES
                                 || given.type().equals(Type.BOOLEAN)));
@@ -149,7 +175,8 @@ boolean discrete = name.endsWith("_disc")
         boolean isWord = value.type().storage() == Storage.LONG || value.type().storage() == Storage.DOUBLE;
         return new Bound(new Aggregate(
                 discrete ? AggregateFunction.QUANTILE_DISC : AggregateFunction.QUANTILE_CONT,
-                List.of(isWord ? value : ascendingEntry(value, value), fraction, Literal.nullOf(value.type())), distinct,
+                List.of(isWord ? value : ascendingEntry(value, value), fraction, Literal.nullOf(value.type())),
+                distinct,
                 filter));
     }
 
@@ -175,7 +202,7 @@ boolean discrete = name.endsWith("_disc")
     }
 
     private Literal parameter(int index, Type type, String meaning) {
- SqlExpression argument = call.arguments().get(index);
+        SqlExpression argument = call.arguments().get(index);
         Expression value = expressions.bind(argument);
         if (Expressions.columnsOf(value).isEmpty()) {
             Literal constant = ConstantFolder.evaluate(
@@ -190,12 +217,12 @@ boolean discrete = name.endsWith("_disc")
     }
 
     private static Expression orderedEntry(Expression value, List<WindowPlanner.OrderKey> order) {
-StringBuilder directions = new StringBuilder();
-order.forEach(key -> directions.append(SortKeyEncoding.direction(key.descending(), key.nullsFirst())));
-return entry(value, directions.toString(), Lists.map(order, WindowPlanner.OrderKey::value));
-}
+        StringBuilder directions = new StringBuilder();
+        order.forEach(key -> directions.append(SortKeyEncoding.direction(key.descending(), key.nullsFirst())));
+        return entry(value, directions.toString(), Lists.map(order, WindowPlanner.OrderKey::value));
+    }
 
-private static Expression ascendingEntry(Expression value, Expression key) {
+    private static Expression ascendingEntry(Expression value, Expression key) {
         return entry(value, String.valueOf(SortKeyEncoding.direction(false, false)), List.of(key));
     }
 

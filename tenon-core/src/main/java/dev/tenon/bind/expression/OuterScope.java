@@ -110,7 +110,8 @@ public record OuterScope(
             return table;
         }
         throw BindErrors.invalid(
-                "\"" + relation.name() + "\" is a " + (relation.hasRows() ? "view" : "sequence") + ", and " + operation + " needs a table",
+                "\"" + relation.name() + "\" is a " + (relation.hasRows() ? "view" : "sequence") + ", and " + operation
+                        + " needs a table",
                 parts.get(0).position());
     }
 

@@ -1,16 +1,10 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.plan.Assignment;
-import dev.tenon.bind.scope.BoundTable;
-import dev.tenon.plan.logical.LogicalPlans;
-import dev.tenon.plan.logical.LogicalProject;
-import dev.tenon.plan.logical.LogicalUnnest;
-import dev.tenon.expression.NestedExpressions;
-import java.util.Optional;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ComparisonLog;
 import dev.tenon.bind.planner.SubqueryPlanner;
 import dev.tenon.bind.scope.BindErrors;
+import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.And;
@@ -20,14 +14,20 @@ import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.NestedExpressions;
 import dev.tenon.expression.Not;
 import dev.tenon.expression.Or;
 import dev.tenon.expression.TypedExpressions;
+import dev.tenon.plan.Assignment;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalPlans;
+import dev.tenon.plan.logical.LogicalProject;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.sql.tree.PredicateVisitor;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
@@ -95,22 +95,33 @@ final class PredicateBinder implements PredicateVisitor<Expression> {
                 .map(subqueries::hoistVolatile)
                 .toList();
         LogicalPlan rows = expressions.subquery(any.subquery()).plan();
-Optional<Expression> list = operand.size() == 1 ? soleList(rows) : Optional.empty();
-return list.isPresent() ? new NestedBinder(expressions).any(any.operator(), operand.get(0), list.get()) : subqueries.addMarkJoin(rows, compare(any.operator(), operand, rows.columns()));
-}
+        Optional<Expression> list = operand.size() == 1 ? soleList(rows) : Optional.empty();
+        return list.isPresent()
+                ? new NestedBinder(expressions).any(any.operator(), operand.get(0), list.get())
+                : subqueries.addMarkJoin(rows, compare(any.operator(), operand, rows.columns()));
+    }
 
-/** The list, if the query is {@code SELECT unnest(list)}. */
-private static Optional<Expression> soleList(LogicalPlan query) {
-LogicalPlan rows = query;
-while (rows instanceof LogicalProject project && project.assignments().stream().noneMatch(Assignment::isNew)) { rows = project.input(); }
-return rows instanceof LogicalUnnest unnest && unnest.input().equals(BoundTable.ONE_ROW.plan()) && unnest.elements().equals(query.columns()) && unnest.lists().size() == 1 && !LogicalPlans.isVolatile(unnest)
-? Optional.of(unnest.lists().get(0)) : Optional.empty();
-}
+    /** The list, if the query is {@code SELECT unnest(list)}. */
+    private static Optional<Expression> soleList(LogicalPlan query) {
+        LogicalPlan rows = query;
+        while (rows instanceof LogicalProject project
+                && project.assignments().stream().noneMatch(Assignment::isNew)) {
+            rows = project.input();
+        }
+        return rows instanceof LogicalUnnest unnest
+                        && unnest.input().equals(BoundTable.ONE_ROW.plan())
+                        && unnest.elements().equals(query.columns())
+                        && unnest.lists().size() == 1
+                        && !LogicalPlans.isVolatile(unnest)
+                ? Optional.of(unnest.lists().get(0))
+                : Optional.empty();
+    }
 
-@Override
-public Expression visitListComparison(SqlExpression.ListComparison any) {
-return new NestedBinder(expressions).any(any.operator(), expressions.bind(any.operand()), expressions.bind(any.list()));
-}
+    @Override
+    public Expression visitListComparison(SqlExpression.ListComparison any) {
+        return new NestedBinder(expressions)
+                .any(any.operator(), expressions.bind(any.operand()), expressions.bind(any.list()));
+    }
 
     @Override
     public Expression visitExists(SqlExpression.Exists exists) {
@@ -157,8 +168,8 @@ return new NestedBinder(expressions).any(any.operator(), expressions.bind(any.op
 
     private Expression compare(Operator operator, List<Expression> left, List<? extends Expression> right) {
         if (left.size() != right.size() && (isStruct(left) || isStruct(right))) {
-return comparisons.compare(operator, asOne(left), asOne(right));
-} else if (left.size() != right.size()) {
+            return comparisons.compare(operator, asOne(left), asOne(right));
+        } else if (left.size() != right.size()) {
             throw new TenonException(
                     ErrorCode.TYPE_MISMATCH,
                     "Cannot compare " + BindErrors.count(left.size(), "column") + " with " + right.size());
@@ -175,11 +186,15 @@ return comparisons.compare(operator, asOne(left), asOne(right));
         };
     }
 
-    private static boolean isStruct(List<? extends Expression> row) { return row.size() == 1 && row.get(0).type().isStruct(); }
+    private static boolean isStruct(List<? extends Expression> row) {
+        return row.size() == 1 && row.get(0).type().isStruct();
+    }
 
-private static Expression asOne(List<? extends Expression> row) { return row.size() == 1 ? row.get(0) : NestedExpressions.row(List.copyOf(row)); }
+    private static Expression asOne(List<? extends Expression> row) {
+        return row.size() == 1 ? row.get(0) : NestedExpressions.row(List.copyOf(row));
+    }
 
-/** {@code (a, b) <= (x, y)} is {@code a < x OR a = x AND b <= y}. */
+    /** {@code (a, b) <= (x, y)} is {@code a < x OR a = x AND b <= y}. */
     private static Expression lexicographic(
             Operator strict, List<Expression> left, List<? extends Expression> right, Expression last) {
         Expression rest = last;

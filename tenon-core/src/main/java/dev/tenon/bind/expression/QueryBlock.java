@@ -1,8 +1,8 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.bind.planner.UnnestPlanner;
 import dev.tenon.bind.planner.AggregationPlanner;
 import dev.tenon.bind.planner.SubqueryPlanner;
+import dev.tenon.bind.planner.UnnestPlanner;
 import dev.tenon.bind.planner.WindowPlanner;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.error.ErrorCode;
@@ -34,7 +34,7 @@ public final class QueryBlock {
     private final AggregationPlanner aggregation;
     private final WindowPlanner windows;
     private final WindowBinder windowBinder;
-private final UnnestPlanner unnests;
+    private final UnnestPlanner unnests;
     private final IdentityHashMap<SqlExpression, Expression> volatileValues = new IdentityHashMap<>();
 
     public QueryBlock(OuterScope outerScope, Scope scope) {
@@ -44,7 +44,7 @@ private final UnnestPlanner unnests;
         this.aggregation = new AggregationPlanner(outerScope.columns(), subqueries::withoutCallIds);
         this.windows = new WindowPlanner(outerScope.columns());
         this.windowBinder = new WindowBinder(windows);
-this.unnests = new UnnestPlanner(outerScope.columns());
+        this.unnests = new UnnestPlanner(outerScope.columns());
     }
 
     public OuterScope outerScope() {
@@ -71,9 +71,11 @@ this.unnests = new UnnestPlanner(outerScope.columns());
         return windows;
     }
 
-    public UnnestPlanner unnests() { return unnests; }
+    public UnnestPlanner unnests() {
+        return unnests;
+    }
 
-public WindowBinder windowBinder() {
+    public WindowBinder windowBinder() {
         return windowBinder;
     }
 
@@ -93,7 +95,8 @@ public WindowBinder windowBinder() {
         return scope.columns().contains(column)
                 || subqueries.contains(column)
                 || aggregation.isAggregate(column)
-                || windows.contains(column) || unnests.contains(column);
+                || windows.contains(column)
+                || unnests.contains(column);
     }
 
     /** The columns that an expression reads, directly or through subqueries and window functions. */
@@ -115,8 +118,10 @@ public WindowBinder windowBinder() {
             if (aggregation.isAggregate(column) && !clause.followsGrouping()) {
                 throw notAllowed("An aggregate", clause, position);
             }
-            if (unnests.contains(column) && !clause.allowsUnnest()) { throw notAllowed("UNNEST", clause, position); }
-if (windows.contains(column) && !clause.allowsWindows()) {
+            if (unnests.contains(column) && !clause.allowsUnnest()) {
+                throw notAllowed("UNNEST", clause, position);
+            }
+            if (windows.contains(column) && !clause.allowsWindows()) {
                 throw notAllowed("A window function", clause, position);
             }
         }
@@ -145,7 +150,9 @@ if (windows.contains(column) && !clause.allowsWindows()) {
     }
 
     private List<Expression> inputsOf(Column column) {
-        if (unnests.contains(column)) { return List.of(unnests.listOf(column)); }
-return windows.contains(column) ? windows.inputsOf(column) : subqueries.inputsOf(column);
+        if (unnests.contains(column)) {
+            return List.of(unnests.listOf(column));
+        }
+        return windows.contains(column) ? windows.inputsOf(column) : subqueries.inputsOf(column);
     }
 }

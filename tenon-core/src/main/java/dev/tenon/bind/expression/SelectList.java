@@ -1,17 +1,16 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.expression.Literal;
-import dev.tenon.type.Type;
 import dev.tenon.bind.scope.BindErrors;
-import dev.tenon.bind.scope.NameErrors;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.error.Position;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Literal;
 import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.SqlParser;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SelectItem;
 import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -48,8 +47,10 @@ public final class SelectList {
             if (alias != null) {
                 return alias.text();
             }
-            if (expression instanceof SqlExpression.FieldAccess access) { return access.field().text(); }
-return expression instanceof SqlExpression.ColumnReference name
+            if (expression instanceof SqlExpression.FieldAccess access) {
+                return access.field().text();
+            }
+            return expression instanceof SqlExpression.ColumnReference name
                     ? scope.find(name)
                             .map(Scope.Entry::name)
                             .orElse(name.column().text())
@@ -78,46 +79,68 @@ return expression instanceof SqlExpression.ColumnReference name
 
             @Override
             public List<Item> visitSingle(SelectItem.Single single) {
-                return single.expression() instanceof SqlExpression.FunctionCall call && call.name().matches("unnest") ? unnested(call, single.alias(), resolver.withVisibleItems(items.size())) : List.of(new ExpressionItem(single.expression(), single.alias()));
+                return single.expression() instanceof SqlExpression.FunctionCall call
+                                && call.name().matches("unnest")
+                        ? unnested(call, single.alias(), resolver.withVisibleItems(items.size()))
+                        : List.of(new ExpressionItem(single.expression(), single.alias()));
             }
         }));
     }
 
     private static List<Item> expand(SelectItem.Star star, NameResolver resolver) {
-return new StarExpander(star, resolver).expand();
-}
+        return new StarExpander(star, resolver).expand();
+    }
 
-/** UNNEST of a struct is an item for each field. With {@code recursive := true}, it unnests all lists and then all structs. */
-private static List<Item> unnested(SqlExpression.FunctionCall call, @Nullable Name alias, NameResolver resolver) {
-List<SqlExpression> arguments = call.arguments();
-boolean hasOption = arguments.size() == 2 && arguments.get(1) instanceof SqlExpression.NamedArgument option && option.name().matches("recursive");
-if ((arguments.size() != 1 && !hasOption) || !call.isPlain()) { throw BindErrors.invalid("In a select list, unnest takes one value, and may take recursive := true", call.position()); }
-ExpressionBinder expressions = new ExpressionBinder(resolver);
-boolean recursive = hasOption && expressions.condition(((SqlExpression.NamedArgument) arguments.get(1)).value()).equals(Literal.TRUE);
-SqlExpression value = arguments.get(0);
-Type type = expressions.bind(value).type();
-if (!type.isStruct()) {
-do {
-value = new SqlExpression.FunctionCall("unnest", List.of(value), call.position());
-type = expressions.bind(value).type();
-} while (recursive && type.isList());
-if (!recursive || !type.isStruct()) { return List.of(new ExpressionItem(value, alias)); }
-}
-return fieldItems(value, type, recursive);
-}
+    /** UNNEST of a struct is an item for each field. With {@code recursive := true}, it unnests all lists and then all structs. */
+    private static List<Item> unnested(SqlExpression.FunctionCall call, @Nullable Name alias, NameResolver resolver) {
+        List<SqlExpression> arguments = call.arguments();
+        boolean hasOption = arguments.size() == 2
+                && arguments.get(1) instanceof SqlExpression.NamedArgument option
+                && option.name().matches("recursive");
+        if ((arguments.size() != 1 && !hasOption) || !call.isPlain()) {
+            throw BindErrors.invalid(
+                    "In a select list, unnest takes one value, and may take recursive := true", call.position());
+        }
+        ExpressionBinder expressions = new ExpressionBinder(resolver);
+        boolean recursive = hasOption
+                && expressions
+                        .condition(((SqlExpression.NamedArgument) arguments.get(1)).value())
+                        .equals(Literal.TRUE);
+        SqlExpression value = arguments.get(0);
+        Type type = expressions.bind(value).type();
+        if (!type.isStruct()) {
+            do {
+                value = new SqlExpression.FunctionCall("unnest", List.of(value), call.position());
+                type = expressions.bind(value).type();
+            } while (recursive && type.isList());
+            if (!recursive || !type.isStruct()) {
+                return List.of(new ExpressionItem(value, alias));
+            }
+        }
+        return fieldItems(value, type, recursive);
+    }
 
-static List<Item> fieldItems(SqlExpression struct, Type type, boolean recursive) {
-List<Item> fields = new ArrayList<>();
-for (int index = 0; index < type.fields().size(); index++) {
-Position position = struct.position();
-Name name = new Name(type.isUnnamedStruct() ? "element" + (index + 1) : type.fields().get(index).name(), true, position);
-SqlExpression field = new SqlExpression.Subscript(struct, new SqlExpression.NumberLiteral(Integer.toString(index + 1), position), position);
-fields.addAll(recursive && type.field(index).isStruct() ? fieldItems(field, type.field(index), true) : List.of(new ExpressionItem(field, name)));
-}
-return fields;
-}
+    static List<Item> fieldItems(SqlExpression struct, Type type, boolean recursive) {
+        List<Item> fields = new ArrayList<>();
+        for (int index = 0; index < type.fields().size(); index++) {
+            Position position = struct.position();
+            Name name = new Name(
+                    type.isUnnamedStruct()
+                            ? "element" + (index + 1)
+                            : type.fields().get(index).name(),
+                    true,
+                    position);
+            SqlExpression field = new SqlExpression.Subscript(
+                    struct, new SqlExpression.NumberLiteral(Integer.toString(index + 1), position), position);
+            fields.addAll(
+                    recursive && type.field(index).isStruct()
+                            ? fieldItems(field, type.field(index), true)
+                            : List.of(new ExpressionItem(field, name)));
+        }
+        return fields;
+    }
 
-public int size() {
+    public int size() {
         return items.size();
     }
 

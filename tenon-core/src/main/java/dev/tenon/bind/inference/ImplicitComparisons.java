@@ -1,6 +1,5 @@
 package dev.tenon.bind.inference;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
@@ -22,6 +21,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -121,11 +121,11 @@ record ImplicitComparisons(List<? extends Expression> equalityKeys, List<? exten
 
         @Override
         public ImplicitComparisons visitUnnest(LogicalUnnest unnest) {
-return NONE;
-}
+            return NONE;
+        }
 
-@Override
-public ImplicitComparisons visitExpand(LogicalExpand expand) {
+        @Override
+        public ImplicitComparisons visitExpand(LogicalExpand expand) {
             return NONE;
         }
 

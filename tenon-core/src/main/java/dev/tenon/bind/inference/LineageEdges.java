@@ -1,6 +1,5 @@
 package dev.tenon.bind.inference;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.function.AggregateFunction;
@@ -21,6 +20,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -84,11 +84,11 @@ final class LineageEdges implements LogicalPlan.Visitor<Stream<LineageEdges.Edge
 
     @Override
     public Stream<Edge> visitUnnest(LogicalUnnest unnest) {
-return byPosition(unnest.elements(), unnest.lists(), Kind.PLAIN);
-}
+        return byPosition(unnest.elements(), unnest.lists(), Kind.PLAIN);
+    }
 
-@Override
-public Stream<Edge> visitExpand(LogicalExpand expand) {
+    @Override
+    public Stream<Edge> visitExpand(LogicalExpand expand) {
         return expand.projections().stream().flatMap(row -> byPosition(expand.columns(), row, Kind.PLAIN));
     }
 

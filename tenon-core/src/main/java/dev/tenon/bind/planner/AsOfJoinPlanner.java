@@ -1,7 +1,5 @@
 package dev.tenon.bind.planner;
 
-import dev.tenon.expression.IsNull;
-import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.Position;
@@ -13,12 +11,14 @@ import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.ExpressionPrinter;
 import dev.tenon.expression.Expressions;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
 import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalPlan;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -66,12 +66,16 @@ public final class AsOfJoinPlanner {
         Comparison nearest = inequalities.get(0);
         JoinInequality bound =
                 new JoinInequality(left.guarded(nearest.left()), nearest.operator(), right.guarded(nearest.right()));
-        LogicalPlan join = new LogicalAsOfJoin(kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER, left.projection.plan(), right.projection.plan(), new JoinSearch(List.copyOf(keys), List.of(bound), List.of()));
-// A matched row's operand is never NULL.
-return kind == JoinKind.LEFT_ANTI ? new LogicalFilter(join, new IsNull(bound.build())) : join;
-}
+        LogicalPlan join = new LogicalAsOfJoin(
+                kind.keepsUnmatchedLeft() ? JoinKind.LEFT : JoinKind.INNER,
+                left.projection.plan(),
+                right.projection.plan(),
+                new JoinSearch(List.copyOf(keys), List.of(bound), List.of()));
+        // A matched row's operand is never NULL.
+        return kind == JoinKind.LEFT_ANTI ? new LogicalFilter(join, new IsNull(bound.build())) : join;
+    }
 
-private JoinKey key(Comparison equality) {
+    private JoinKey key(Comparison equality) {
         JoinKey.NullRule nulls = switch (equality.operator()) {
             case EQUAL -> JoinKey.NullRule.NO_MATCH;
             case NOT_DISTINCT -> JoinKey.NullRule.MATCHES_NULL;

@@ -1,29 +1,27 @@
 package dev.tenon.bind.planner;
 
-import dev.tenon.expression.Coalesce;
-import java.util.function.Function;
-import dev.tenon.plan.logical.LogicalSort;
-import dev.tenon.bind.scope.Projection;
-import dev.tenon.bind.scope.QueryOrder;
-import dev.tenon.plan.SortKey;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.bind.scope.CteBinding;
+import dev.tenon.bind.scope.Projection;
+import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.bind.scope.Scope;
+import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
-import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.JoinKind;
-import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalSort;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 
 /**
  * Plans an outer, semi or anti join by computing its matching pairs first, and joining them back by row number. Each
@@ -73,29 +71,44 @@ public final class RowIdJoinPlanner {
     }
 
     /** Plans a join that keeps or selects the right rows. {@code pairs} joins the left rows to the copy of the right ones that it is given. */
-public static BoundTable keepingRight(JoinKind kind, BoundTable leftTable, BoundTable rightTable, ColumnFactory factory, Function<BoundTable, LogicalPlan> pairs) {
-Input right = new Input("right side", rightTable, factory);
-Scan paired = right.newScan();
-Scan rows = right.newScan();
-LogicalPlan plan = new LogicalJoin(kind, pairs.apply(paired.table()), rows.table().plan(), paired.isSameRowAs(rows));
-return new BoundTable(right.wrap(plan), (kind.outputsLeft() ? leftTable.scope() : Scope.EMPTY).concat(rows.table().scope()));
-}
+    public static BoundTable keepingRight(
+            JoinKind kind,
+            BoundTable leftTable,
+            BoundTable rightTable,
+            ColumnFactory factory,
+            Function<BoundTable, LogicalPlan> pairs) {
+        Input right = new Input("right side", rightTable, factory);
+        Scan paired = right.newScan();
+        Scan rows = right.newScan();
+        LogicalPlan plan =
+                new LogicalJoin(kind, pairs.apply(paired.table()), rows.table().plan(), paired.isSameRowAs(rows));
+        return new BoundTable(
+                right.wrap(plan),
+                (kind.outputsLeft() ? leftTable.scope() : Scope.EMPTY)
+                        .concat(rows.table().scope()));
+    }
 
-/** POSITIONAL JOIN: a full join on the numbers of the rows, in their order. */
-public static LogicalPlan byPosition(LogicalPlan left, LogicalPlan right, ColumnFactory factory) {
-Column one = factory.create("row_number", Type.BIGINT);
-Column other = factory.copy(one);
-Projection joined = Projection.extending(new LogicalJoin(JoinKind.FULL, numbered(left, one), numbered(right, other), new Comparison(Comparison.Operator.EQUAL, one, other)), factory);
-SortKey position = new SortKey(joined.add(new Coalesce(List.of(one, other)), "position"), false, false);
-return new LogicalSort(joined.plan(), List.of(position));
-}
+    /** POSITIONAL JOIN: a full join on the numbers of the rows, in their order. */
+    public static LogicalPlan byPosition(LogicalPlan left, LogicalPlan right, ColumnFactory factory) {
+        Column one = factory.create("row_number", Type.BIGINT);
+        Column other = factory.copy(one);
+        Projection joined = Projection.extending(
+                new LogicalJoin(
+                        JoinKind.FULL,
+                        numbered(left, one),
+                        numbered(right, other),
+                        new Comparison(Comparison.Operator.EQUAL, one, other)),
+                factory);
+        SortKey position = new SortKey(joined.add(new Coalesce(List.of(one, other)), "position"), false, false);
+        return new LogicalSort(joined.plan(), List.of(position));
+    }
 
-private static LogicalPlan numbered(LogicalPlan rows, Column number) {
-List<SortKey> order = QueryOrder.of(rows);
-return LogicalWindow.numbering(QueryOrder.exposingKeys(rows, order), List.of(), order, number);
-}
+    private static LogicalPlan numbered(LogicalPlan rows, Column number) {
+        List<SortKey> order = QueryOrder.of(rows);
+        return LogicalWindow.numbering(QueryOrder.exposingKeys(rows, order), List.of(), order, number);
+    }
 
-private static final class Input {
+    private static final class Input {
         private final BoundTable table;
         private final int id;
         private final LogicalPlan definition;
@@ -106,7 +119,7 @@ private static final class Input {
             this.table = table;
             this.id = factory.nextId();
             this.definition = LogicalWindow.numbering(table.plan(), List.of(), List.of(), rowId);
-List<String> names = definition.columns().stream().map(Column::name).toList();
+            List<String> names = definition.columns().stream().map(Column::name).toList();
             this.numbered = CteBinding.shared(id, name, new BoundQuery(definition, names), factory);
         }
 

@@ -1,8 +1,5 @@
 package dev.tenon.bind.query;
 
-import dev.tenon.catalog.Macro;
-import dev.tenon.catalog.source.NumberedSource;
-import dev.tenon.catalog.Sequence;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.Clause;
@@ -17,10 +14,13 @@ import dev.tenon.bind.scope.CteBinding;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.bind.scope.TableElementResolver;
 import dev.tenon.catalog.AttachedTable;
+import dev.tenon.catalog.Macro;
 import dev.tenon.catalog.QualifiedName;
 import dev.tenon.catalog.Relation;
+import dev.tenon.catalog.Sequence;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.View;
+import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.ErrorCode;
@@ -97,14 +97,22 @@ public final class FromBinder {
                 .names();
         List<Column> columns = entries.stream().map(Scope.Entry::column).toList();
         String alias = aliased.alias().text();
-List<Scope.Entry> renamed = entries.subList(0, aliased.columns().size());
-List<Scope.Entry> implicit = new ArrayList<>(table.scope().entries().stream()
-.filter(entry -> entry.implicit() && !(aliased.item() instanceof FromItem.Join) && renamed.stream().noneMatch(entry::isWithin) && names.stream().noneMatch(entry.name()::equalsIgnoreCase))
-.map(entry -> new Scope.Entry(null, alias, entry.name(), entry.column(), false, true)).toList());
-if (aliased.item() instanceof FromItem.TableFunction call && call.name().matches("unnest") && renamed.isEmpty() && !aliased.alias().matches(names.get(0))) {
-implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), false, true));
-}
-return new BoundTable(table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));
+        List<Scope.Entry> renamed = entries.subList(0, aliased.columns().size());
+        List<Scope.Entry> implicit = new ArrayList<>(table.scope().entries().stream()
+                .filter(entry -> entry.implicit()
+                        && !(aliased.item() instanceof FromItem.Join)
+                        && renamed.stream().noneMatch(entry::isWithin)
+                        && names.stream().noneMatch(entry.name()::equalsIgnoreCase))
+                .map(entry -> new Scope.Entry(null, alias, entry.name(), entry.column(), false, true))
+                .toList());
+        if (aliased.item() instanceof FromItem.TableFunction call
+                && call.name().matches("unnest")
+                && renamed.isEmpty()
+                && !aliased.alias().matches(names.get(0))) {
+            implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), false, true));
+        }
+        return new BoundTable(
+                table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));
     }
 
     private BoundTable named(FromItem.Named named, @Nullable String alias) {
@@ -183,13 +191,17 @@ return new BoundTable(table.plan(), Scope.of(null, alias, names, columns).concat
             }
 
             @Override
-            public BoundTable visitMacro(Macro macro) { throw BindErrors.invalid("A macro is called with its arguments in parentheses", named.position()); }
+            public BoundTable visitMacro(Macro macro) {
+                throw BindErrors.invalid("A macro is called with its arguments in parentheses", named.position());
+            }
 
-@Override
-public BoundTable visitSequence(Sequence sequence) { throw BindErrors.invalid("\"" + name + "\" is a sequence, not a table; call nextval", named.position()); }
+            @Override
+            public BoundTable visitSequence(Sequence sequence) {
+                throw BindErrors.invalid("\"" + name + "\" is a sequence, not a table; call nextval", named.position());
+            }
 
-@Override
-public BoundTable visitAttachedTable(AttachedTable table) {
+            @Override
+            public BoundTable visitAttachedTable(AttachedTable table) {
                 TableSource source = BindErrors.at(named.position(), table.source());
                 recordViewDependency(name, source.fields());
                 return scan(source, name.schema(), name.name(), alias);
@@ -214,7 +226,11 @@ public BoundTable visitAttachedTable(AttachedTable table) {
             return rows;
         }
         int visible = outerScope.viewStack().get(0).visibleColumns(table);
-        return new BoundTable(rows.plan(), new Scope(Lists.concat(rows.scope().entries().subList(0, visible), Lists.filter(rows.scope().entries(), Scope.Entry::implicit))));
+        return new BoundTable(
+                rows.plan(),
+                new Scope(Lists.concat(
+                        rows.scope().entries().subList(0, visible),
+                        Lists.filter(rows.scope().entries(), Scope.Entry::implicit))));
     }
 
     /** Scans the target of an UPDATE or DELETE. The scope includes the row address as a hidden column. */
@@ -229,14 +245,18 @@ public BoundTable visitAttachedTable(AttachedTable table) {
                 new ArrayList<>(rows.scope().entries().subList(0, table.fields().size()));
         entries.add(new Scope.Entry(
                 null, null, Table.ADDRESS.name(), rows.plan().columns().get(entries.size()), true));
-entries.addAll(Lists.filter(rows.scope().entries(), Scope.Entry::implicit));
+        entries.addAll(Lists.filter(rows.scope().entries(), Scope.Entry::implicit));
         return new BoundTable(rows.plan(), new Scope(entries));
     }
 
     private TableSource sourceOf(Table table, TableSource source, FromItem.Named named) {
         outerScope.analysis().tablesRead().add(table);
-        boolean isNumbered = named.hasRowId() && table.fields().stream().noneMatch(field -> field.name().equalsIgnoreCase(NumberedSource.ROW_ID.name()));
-if (named.partitions().isEmpty()) { return isNumbered ? new NumberedSource(source, NumberedSource.ROW_ID) : source; }
+        boolean isNumbered = named.hasRowId()
+                && table.fields().stream()
+                        .noneMatch(field -> field.name().equalsIgnoreCase(NumberedSource.ROW_ID.name()));
+        if (named.partitions().isEmpty()) {
+            return isNumbered ? new NumberedSource(source, NumberedSource.ROW_ID) : source;
+        }
         Set<Integer> ids = TableElementResolver.partitionIds(table, named.partitions());
         PartitionedSource whole = (PartitionedSource) source;
         return whole.only(whole.tablets().keepingPartitions(ids::contains));
@@ -281,12 +301,15 @@ if (named.partitions().isEmpty()) { return isNumbered ? new NumberedSource(sourc
     private BoundTable scan(TableSource source, @Nullable String schema, String table, @Nullable String alias) {
         outerScope.analysis().warnings().addAll(source.detection().warnings());
         BoundQuery rows = BoundQuery.scanning(source, alias == null ? table : alias, outerScope.columns());
-        List<Scope.Entry> entries = new ArrayList<>(BoundTable.of(rows.withDistinctNames(), schema, table).scope().entries());
-List<Field> fields = source.fields();
-for (int field = 0; field < entries.size(); field++) {
-if (fields.get(field).isSubfield() || (source instanceof NumberedSource && field == entries.size() - 1)) { entries.set(field, entries.get(field).asImplicit()); }
-}
-return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
+        List<Scope.Entry> entries = new ArrayList<>(
+                BoundTable.of(rows.withDistinctNames(), schema, table).scope().entries());
+        List<Field> fields = source.fields();
+        for (int field = 0; field < entries.size(); field++) {
+            if (fields.get(field).isSubfield() || (source instanceof NumberedSource && field == entries.size() - 1)) {
+                entries.set(field, entries.get(field).asImplicit());
+            }
+        }
+        return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
     }
 
     /** Binds an item without applying its alias, which only labels the scan in plans. */
@@ -322,22 +345,32 @@ return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
         @Override
         public BoundTable visitTableFunction(FromItem.TableFunction function) {
             String name = function.name().lowerCase();
-return new TableFunctionBinder(outerScope.withInnermost(leftScopes), function, source -> scan(source, null, name, alias)).bind();
-}
+            return new TableFunctionBinder(
+                            outerScope.withInnermost(leftScopes), function, source -> scan(source, null, name, alias))
+                    .bind();
+        }
 
-@Override
-public BoundTable visitSampled(FromItem.Sampled sampled) { return new SampleBinder(sampled, outerScope.columns()).bind(bind(sampled.item())); }
+        @Override
+        public BoundTable visitSampled(FromItem.Sampled sampled) {
+            return new SampleBinder(sampled, outerScope.columns()).bind(bind(sampled.item()));
+        }
 
-@Override
-public BoundTable visitPivot(FromItem.Pivot pivot) { return new PivotBinder(outerScope(), bind(pivot.item())).bind(pivot); }
+        @Override
+        public BoundTable visitPivot(FromItem.Pivot pivot) {
+            return new PivotBinder(outerScope(), bind(pivot.item())).bind(pivot);
+        }
 
-@Override
-public BoundTable visitUnpivot(FromItem.Unpivot unpivot) { return new UnpivotBinder(outerScope(), bind(unpivot.item())).bind(unpivot); }
+        @Override
+        public BoundTable visitUnpivot(FromItem.Unpivot unpivot) {
+            return new UnpivotBinder(outerScope(), bind(unpivot.item())).bind(unpivot);
+        }
 
-@Override
-public BoundTable visitSummary(FromItem.Summary summary) { return new SummaryBinder(outerScope(), bind(summary.item())).bind(); }
+        @Override
+        public BoundTable visitSummary(FromItem.Summary summary) {
+            return new SummaryBinder(outerScope(), bind(summary.item())).bind();
+        }
 
-@Override
+        @Override
         public BoundTable visitDerived(FromItem.Derived derived) {
             OuterScope visible = derived.lateral() ? outerScope.withInnermost(leftScopes) : outerScope();
             return BoundTable.of(new QueryBinder(visible).bind(derived.query()).withDistinctNames(), null, null);

@@ -103,25 +103,37 @@ final class JoinBinder {
                     syntax.position());
         }
         if (syntax.type() == FromItem.JoinType.POSITIONAL) {
-return new BoundTable(RowIdJoinPlanner.byPosition(left, right, factory), block.scope());
-} else if (isAsOf() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
-return asOfKeepingRight(kind);
-}
-return bind(kind);
-}
+            return new BoundTable(RowIdJoinPlanner.byPosition(left, right, factory), block.scope());
+        } else if (isAsOf() && (kind.keepsUnmatchedRight() || !kind.outputsLeft())) {
+            return asOfKeepingRight(kind);
+        }
+        return bind(kind);
+    }
 
-/** Finds each left row's nearest row first, and then the right rows that are nobody's. */
-private BoundTable asOfKeepingRight(JoinKind kind) {
-BoundTable leftTable = new BoundTable(left, leftScope);
-BoundTable joined = RowIdJoinPlanner.keepingRight(kind, leftTable, new BoundTable(right, rightScope), factory,
-rows -> new JoinBinder(from, syntax, () -> leftTable, unused -> rows).bind(kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER).plan());
-if (!(syntax.condition() instanceof FromItem.Using using) || !kind.outputsLeft()) { return joined; }
-List<Scope.Entry> entries = joined.scope().entries();
-return new UsingColumns(using.columns(), leftScope, new Scope(entries.subList(leftScope.entries().size(), entries.size()))).merge(kind, joined.plan(), factory);
-}
+    /** Finds each left row's nearest row first, and then the right rows that are nobody's. */
+    private BoundTable asOfKeepingRight(JoinKind kind) {
+        BoundTable leftTable = new BoundTable(left, leftScope);
+        BoundTable joined = RowIdJoinPlanner.keepingRight(
+                kind,
+                leftTable,
+                new BoundTable(right, rightScope),
+                factory,
+                rows -> new JoinBinder(from, syntax, () -> leftTable, unused -> rows)
+                        .bind(kind == JoinKind.FULL ? JoinKind.LEFT : JoinKind.INNER)
+                        .plan());
+        if (!(syntax.condition() instanceof FromItem.Using using) || !kind.outputsLeft()) {
+            return joined;
+        }
+        List<Scope.Entry> entries = joined.scope().entries();
+        return new UsingColumns(
+                        using.columns(),
+                        leftScope,
+                        new Scope(entries.subList(leftScope.entries().size(), entries.size())))
+                .merge(kind, joined.plan(), factory);
+    }
 
-private BoundTable bind(JoinKind kind) {
-FromItem.Condition condition = syntax.condition();
+    private BoundTable bind(JoinKind kind) {
+        FromItem.Condition condition = syntax.condition();
         if (condition == null) {
             return joinUsing(kind, List.of());
         }

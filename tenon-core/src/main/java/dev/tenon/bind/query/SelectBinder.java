@@ -1,10 +1,5 @@
 package dev.tenon.bind.query;
 
-import dev.tenon.expression.Comparison;
-import dev.tenon.plan.logical.LogicalFilter;
-import dev.tenon.plan.logical.LogicalWindow;
-import dev.tenon.type.Type;
-import java.util.function.UnaryOperator;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ConstantBinder;
 import dev.tenon.bind.expression.ExpressionBinder;
@@ -23,6 +18,7 @@ import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
+import dev.tenon.expression.Comparison;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
 import dev.tenon.expression.Literal;
@@ -32,20 +28,24 @@ import dev.tenon.plan.Lists;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalAggregate;
 import dev.tenon.plan.logical.LogicalDistribute;
+import dev.tenon.plan.logical.LogicalFilter;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.sql.tree.GroupingElement;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.QueryBody;
 import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
+import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -101,8 +101,8 @@ final class SelectBinder {
                 .map(expression -> sortValue(expression, headings))
                 .toList();
         List<Expression> distinctValues = Lists.map(select.distinctOn(), expression -> sortValue(expression, headings));
-List<SortItem> order = withAllExpanded(written);
-List<Expression> sortValues = order.stream()
+        List<SortItem> order = withAllExpanded(written);
+        List<Expression> sortValues = order.stream()
                 .map(item -> sortValue(item.expression(), headings))
                 .toList();
 
@@ -110,22 +110,37 @@ List<Expression> sortValues = order.stream()
         SubqueryPlanner subqueries = block.subqueries();
         LogicalPlan plan = subqueries.filter(input, filter);
         if (isGrouped()) {
-            plan = block.unnests().attach(plan, aggregation.inputs(), block::transitiveColumns, UnaryOperator.identity(), subqueries);
-plan = aggregation.plan(subqueries.attach(plan, aggregation.inputs()));
+            plan = block.unnests()
+                    .attach(plan, aggregation.inputs(), block::transitiveColumns, UnaryOperator.identity(), subqueries);
+            plan = aggregation.plan(subqueries.attach(plan, aggregation.inputs()));
             outputs.forEach(this::requireGrouped);
             subqueries.rewrite(aggregation::rewrite);
         }
         plan = subqueries.filter(plan, aggregation.rewrite(having));
         plan = block.windows().plan(plan, columnsRead(), aggregation::rewrite, subqueries);
         plan = subqueries.filter(plan, aggregation.rewrite(qualify));
-        plan = block.unnests().attach(plan, Lists.map(outputs, Output::value), block::transitiveColumns, aggregation::rewrite, subqueries);
-return new BoundQuery(finish(distributed(plan, distributeValues), headings, order, sortValues, distinctValues), headings);
-}
+        plan = block.unnests()
+                .attach(
+                        plan,
+                        Lists.map(outputs, Output::value),
+                        block::transitiveColumns,
+                        aggregation::rewrite,
+                        subqueries);
+        return new BoundQuery(
+                finish(distributed(plan, distributeValues), headings, order, sortValues, distinctValues), headings);
+    }
 
-private List<SortItem> withAllExpanded(List<SortItem> order) {
-if (order.size() != 1 || !(order.get(0).expression() instanceof SqlExpression.AllColumns all)) { return order; }
-return IntStream.rangeClosed(1, list.size()).mapToObj(number -> new SortItem(new SqlExpression.NumberLiteral(Integer.toString(number), all.position()), order.get(0).descending(), order.get(0).nullsFirst())).toList();
-}
+    private List<SortItem> withAllExpanded(List<SortItem> order) {
+        if (order.size() != 1 || !(order.get(0).expression() instanceof SqlExpression.AllColumns all)) {
+            return order;
+        }
+        return IntStream.rangeClosed(1, list.size())
+                .mapToObj(number -> new SortItem(
+                        new SqlExpression.NumberLiteral(Integer.toString(number), all.position()),
+                        order.get(0).descending(),
+                        order.get(0).nullsFirst()))
+                .toList();
+    }
 
     private LogicalPlan distributed(LogicalPlan rows, List<Expression> by) {
         if (by.isEmpty()) {
@@ -175,7 +190,9 @@ return IntStream.rangeClosed(1, list.size()).mapToObj(number -> new SortItem(new
     /** Whether GROUP BY ALL groups by this item: it reads an input column, and has no aggregate or window function. */
     private boolean isPlainItem(Expression value) {
         Set<Column> read = block.transitiveColumns(value);
-        return read.stream().anyMatch(column -> block.scope().columns().contains(column) || block.unnests().contains(column))
+        return read.stream()
+                        .anyMatch(column -> block.scope().columns().contains(column)
+                                || block.unnests().contains(column))
                 && read.stream()
                         .noneMatch(column -> block.aggregation().isAggregate(column)
                                 || block.windows().contains(column));
@@ -299,7 +316,11 @@ return IntStream.rangeClosed(1, list.size()).mapToObj(number -> new SortItem(new
      * projection drops.
      */
     private LogicalPlan finish(
-            LogicalPlan rows, List<String> headings, List<SortItem> order, List<Expression> sortValues, List<Expression> distinctValues) {
+            LogicalPlan rows,
+            List<String> headings,
+            List<SortItem> order,
+            List<Expression> sortValues,
+            List<Expression> distinctValues) {
         List<Expression> values = Lists.concat(list.values(), Lists.concat(sortValues, distinctValues)).stream()
                 .map(block.aggregation()::rewriteItem)
                 .toList();
@@ -318,11 +339,18 @@ return IntStream.rangeClosed(1, list.size()).mapToObj(number -> new SortItem(new
             Column column = projection.columnOf(values.get(headings.size() + i));
             keys.putIfAbsent(column, new SortKey(column, item.descending(), item.nullsFirst()));
         }
-        List<Column> distinctOn = values.stream().skip(headings.size() + (long) order.size()).map(projection::columnOf).distinct().toList();
-LogicalPlan plan = projection.plan();
-if (!distinctOn.isEmpty()) {
-plan = firstOfEach(plan, distinctOn, Lists.filter(List.copyOf(keys.values()), key -> !distinctOn.contains(key.column())));
-} else if (select.distinct()) {
+        List<Column> distinctOn = values.stream()
+                .skip(headings.size() + (long) order.size())
+                .map(projection::columnOf)
+                .distinct()
+                .toList();
+        LogicalPlan plan = projection.plan();
+        if (!distinctOn.isEmpty()) {
+            plan = firstOfEach(
+                    plan,
+                    distinctOn,
+                    Lists.filter(List.copyOf(keys.values()), key -> !distinctOn.contains(key.column())));
+        } else if (select.distinct()) {
             plan = new LogicalAggregate(plan, plan.columns(), List.of());
         }
         if (!keys.isEmpty()) {
@@ -334,11 +362,13 @@ plan = firstOfEach(plan, distinctOn, Lists.filter(List.copyOf(keys.values()), ke
     }
 
     private LogicalPlan firstOfEach(LogicalPlan rows, List<Column> partition, List<SortKey> order) {
-Column number = factory.create("row_number", Type.BIGINT);
-return new LogicalFilter(LogicalWindow.numbering(rows, partition, order, number), new Comparison(Comparison.Operator.EQUAL, number, new Literal(Type.BIGINT, 1L)));
-}
+        Column number = factory.create("row_number", Type.BIGINT);
+        return new LogicalFilter(
+                LogicalWindow.numbering(rows, partition, order, number),
+                new Comparison(Comparison.Operator.EQUAL, number, new Literal(Type.BIGINT, 1L)));
+    }
 
-/** Whether the select items determine this value, so that it can be a sort key under DISTINCT. */
+    /** Whether the select items determine this value, so that it can be a sort key under DISTINCT. */
     private boolean isDeterminedByItems(Expression value) {
         if (list.values().contains(value)) {
             return true;

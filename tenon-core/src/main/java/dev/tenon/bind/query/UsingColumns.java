@@ -93,8 +93,9 @@ final class UsingColumns {
                 case RIGHT -> pair.right().column();
                 default -> pair.left().column();
             };
-            entries.replaceAll(entry -> entry.isWithin(pair.left()) || entry.isWithin(pair.right()) ? entry.asHidden() : entry);
-entries.set(entries.indexOf(pair.right()), pair.right().asHidden());
+            entries.replaceAll(
+                    entry -> entry.isWithin(pair.left()) || entry.isWithin(pair.right()) ? entry.asHidden() : entry);
+            entries.set(entries.indexOf(pair.right()), pair.right().asHidden());
             int index = entries.indexOf(pair.left());
             entries.set(index, pair.left().asHidden());
             entries.add(index, new Scope.Entry(null, null, name, column, false));

@@ -115,19 +115,21 @@ public record BoundQuery(LogicalPlan plan, List<String> names) {
         return castTo(
                         plan.columns().stream()
                                 .map(column -> column.type().rewrite(type -> storable(type, column)))
-.toList(),
+                                .toList(),
                         factory)
                 .withDistinctNames();
     }
 
     private Type storable(Type type, Column column) {
-if (type.isUnnamedStruct()) {
-return Type.struct(IntStream.range(0, type.fields().size()).mapToObj(index -> new Field("element" + (index + 1), type.field(index))).toList());
-}
-return !type.equals(Type.NULL) ? type : isScanned(column) ? Type.VARCHAR : Type.INTEGER;
-}
+        if (type.isUnnamedStruct()) {
+            return Type.struct(IntStream.range(0, type.fields().size())
+                    .mapToObj(index -> new Field("element" + (index + 1), type.field(index)))
+                    .toList());
+        }
+        return !type.equals(Type.NULL) ? type : isScanned(column) ? Type.VARCHAR : Type.INTEGER;
+    }
 
-private boolean isScanned(Column column) {
+    private boolean isScanned(Column column) {
         return LogicalPlans.nodes(plan).stream()
                 .anyMatch(node ->
                         node instanceof LogicalScan scan && scan.columns().contains(column));

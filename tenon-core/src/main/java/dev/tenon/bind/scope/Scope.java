@@ -1,6 +1,5 @@
 package dev.tenon.bind.scope;
 
-import java.util.Locale;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
@@ -8,6 +7,7 @@ import dev.tenon.plan.Lists;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiPredicate;
@@ -21,16 +21,26 @@ public record Scope(List<Entry> entries) {
     public static final Scope EMPTY = new Scope(List.of());
 
     /**
- * A named column. A {@code hidden} one, such as a column that USING has merged, is found only by a qualified name. An {@code implicit}
- * one, such as a subfield or {@code rowid}, is in no star.
- */
-public record Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean hidden, boolean implicit) {
-public Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean hidden) { this(schema, table, name, column, hidden, false); }
+     * A named column. A {@code hidden} one, such as a column that USING has merged, is found only by a qualified name. An {@code implicit}
+     * one, such as a subfield or {@code rowid}, is in no star.
+     */
+    public record Entry(
+            @Nullable String schema,
+            @Nullable String table,
+            String name,
+            Column column,
+            boolean hidden,
+            boolean implicit) {
+        public Entry(@Nullable String schema, @Nullable String table, String name, Column column, boolean hidden) {
+            this(schema, table, name, column, hidden, false);
+        }
 
-/** Whether it is a subfield of the other. */
-public boolean isWithin(Entry struct) { return implicit && Objects.equals(table, struct.table) && name.startsWith(struct.name + "."); }
+        /** Whether it is a subfield of the other. */
+        public boolean isWithin(Entry struct) {
+            return implicit && Objects.equals(table, struct.table) && name.startsWith(struct.name + ".");
+        }
 
-boolean isVisibleThrough(List<Name> qualifier) {
+        boolean isVisibleThrough(List<Name> qualifier) {
             return switch (qualifier.size()) {
                 case 0 -> !hidden;
                 case 1 -> is(table, qualifier.get(0));
@@ -45,9 +55,11 @@ boolean isVisibleThrough(List<Name> qualifier) {
 
         public Entry asHidden() {
             return new Entry(schema, table, name, column, true, implicit);
-}
+        }
 
-public Entry asImplicit() { return new Entry(schema, table, name, column, hidden, true); }
+        public Entry asImplicit() {
+            return new Entry(schema, table, name, column, hidden, true);
+        }
 
         public Entry withColumn(Column other) {
             return new Entry(schema, table, name, other, hidden, implicit);
@@ -71,21 +83,28 @@ public Entry asImplicit() { return new Entry(schema, table, name, column, hidden
     /** The expansion of {@code qualifier.*}, or of a plain {@code *} if the qualifier is empty. */
     public List<Entry> star(List<Name> qualifier) {
         return entries.stream()
-                .filter(entry -> !entry.implicit() && entry.isVisibleThrough(qualifier)).toList();
-}
+                .filter(entry -> !entry.implicit() && entry.isVisibleThrough(qualifier))
+                .toList();
+    }
 
     /**
      * The columns with names like {@code user.id} within the struct of this name, at any depth.
      */
     public List<Entry> fieldsOf(List<Name> object) {
-        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream().filter(entry -> !entry.implicit() || !entry.column().type().isStruct()).toList();
-}
+        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream()
+                .filter(entry -> !entry.implicit() || !entry.column().type().isStruct())
+                .toList();
+    }
 
-/** The one column with a name like {@code user.id} that ends in this name, if there is one. */
-public Optional<Entry> findByLastPart(SqlExpression.ColumnReference name) {
-List<Entry> found = star(name.qualifier()).stream().filter(entry -> entry.name().toLowerCase(Locale.ROOT).endsWith("." + name.column().lowerCase())).toList();
-return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
-}
+    /** The one column with a name like {@code user.id} that ends in this name, if there is one. */
+    public Optional<Entry> findByLastPart(SqlExpression.ColumnReference name) {
+        List<Entry> found = star(name.qualifier()).stream()
+                .filter(entry -> entry.name()
+                        .toLowerCase(Locale.ROOT)
+                        .endsWith("." + name.column().lowerCase()))
+                .toList();
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
+    }
 
     /** The columns that a name in the EXCLUDE list of {@code qualifier.*} matches. */
     public List<Entry> excludedBy(SqlExpression.ColumnReference name, List<Name> qualifier) {

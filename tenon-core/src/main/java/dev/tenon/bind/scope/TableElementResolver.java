@@ -65,14 +65,16 @@ public final class TableElementResolver {
         return table.layout().partitioning();
     }
 
-/** As {@link #fieldsOf}, for a key, an index, buckets or partitions. The stored format has no order or hash of nested values. */
-public static List<Integer> keyFieldsOf(TableDefinition table, List<Name> names) {
-List<Integer> fields = fieldsOf(table, names);
-for (int index = 0; index < fields.size(); index++) {
-if (table.types(fields).get(index).isNested()) {
-throw BindErrors.unsupported("A list, struct or map in a table's key, index, buckets or partitions", names.get(index).position());
-}
-}
-return fields;
-}
+    /** As {@link #fieldsOf}, for a key, an index, buckets or partitions. The stored format has no order or hash of nested values. */
+    public static List<Integer> keyFieldsOf(TableDefinition table, List<Name> names) {
+        List<Integer> fields = fieldsOf(table, names);
+        for (int index = 0; index < fields.size(); index++) {
+            if (table.types(fields).get(index).isNested()) {
+                throw BindErrors.unsupported(
+                        "A list, struct or map in a table's key, index, buckets or partitions",
+                        names.get(index).position());
+            }
+        }
+        return fields;
+    }
 }

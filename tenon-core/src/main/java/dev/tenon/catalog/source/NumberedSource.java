@@ -1,11 +1,10 @@
 package dev.tenon.catalog.source;
 
-import dev.tenon.type.Subfields;
-import dev.tenon.type.Type;
-import dev.tenon.catalog.Table;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
+import dev.tenon.type.Subfields;
+import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.LongVector;
@@ -21,10 +20,10 @@ import org.jspecify.annotations.Nullable;
  * must know their exact row counts.
  */
 public record NumberedSource(TableSource rows, Field number) implements TableSource {
-public static final Field ROW_ID = new Field("rowid", Type.BIGINT, false);
+    public static final Field ROW_ID = new Field("rowid", Type.BIGINT, false);
 
-/** A split whose rows have the numbers from {@code first} on. */
-private record NumberedSplit(Split split, int numberField, long first) implements Split {
+    /** A split whose rows have the numbers from {@code first} on. */
+    private record NumberedSplit(Split split, int numberField, long first) implements Split {
         @Override
         public long rowCount() {
             return split.rowCount();
@@ -112,9 +111,11 @@ private record NumberedSplit(Split split, int numberField, long first) implement
         }
 
         @Override
-public void prune(int column, Subfields used) { stored.prune(positions[column], used); }
+        public void prune(int column, Subfields used) {
+            stored.prune(positions[column], used);
+        }
 
-@Override
+        @Override
         public int advance(int maxRows) {
             windowStart += windowSize;
             windowSize = stored.advance(maxRows);

@@ -1,6 +1,5 @@
 package dev.tenon.catalog.source;
 
-import dev.tenon.type.Values;
 import dev.tenon.catalog.statistics.ColumnStatistics;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.error.ErrorCode;
@@ -9,6 +8,7 @@ import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
+import dev.tenon.type.Values;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -73,7 +73,11 @@ public record RangeSource(String name, Type type, long start, long step, long ro
         @Override
         public ValueRange range(int field) {
             long last = first + (rowCount - 1) * step;
-            return new ValueRange(Values.fromLong(type, Math.min(first, last)), Values.fromLong(type, Math.max(first, last)), false, true);
+            return new ValueRange(
+                    Values.fromLong(type, Math.min(first, last)),
+                    Values.fromLong(type, Math.max(first, last)),
+                    false,
+                    true);
         }
     }
 

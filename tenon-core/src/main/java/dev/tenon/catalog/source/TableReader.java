@@ -14,9 +14,9 @@ import org.jspecify.annotations.Nullable;
  */
 public interface TableReader extends AutoCloseable {
     /** Tells, before the first split, that only these parts of a nested column are used. The reader may give NULL for the others. */
-default void prune(int column, Subfields used) {}
+    default void prune(int column, Subfields used) {}
 
-/** Starts one of the source's splits. The previous one need not have been finished. */
+    /** Starts one of the source's splits. The previous one need not have been finished. */
     void open(Split split);
 
     /** Moves the window to the next rows, at most {@code maxRows}, and returns how many: 0 at the end of the split. */

@@ -1,6 +1,5 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.backend.QueryContext;
@@ -28,6 +27,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalValues;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
@@ -197,11 +197,11 @@ public final class Distributor {
 
         @Override
         public OpenFragment visitUnnest(PhysicalUnnest unnest) {
-return distribute(unnest.input()).then(unnest);
-}
+            return distribute(unnest.input()).then(unnest);
+        }
 
-@Override
-public OpenFragment visitExpand(PhysicalExpand expand) {
+        @Override
+        public OpenFragment visitExpand(PhysicalExpand expand) {
             return distribute(expand.input()).then(expand);
         }
 

@@ -1,6 +1,5 @@
 package dev.tenon.cluster.plan;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.plan.JoinAlgorithm;
 import dev.tenon.plan.logical.LogicalLimit;
@@ -17,6 +16,7 @@ import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalWith;
 
 /**
@@ -44,7 +44,8 @@ public final class Repeatability {
                 || node instanceof PhysicalExchange
                 || node instanceof PhysicalFilter
                 || node instanceof PhysicalProject
-                || node instanceof PhysicalExpand || node instanceof PhysicalUnnest
+                || node instanceof PhysicalExpand
+                || node instanceof PhysicalUnnest
                 || node instanceof PhysicalDistribute
                 || node instanceof PhysicalMultiwayJoin
                 || node instanceof PhysicalUnionAll

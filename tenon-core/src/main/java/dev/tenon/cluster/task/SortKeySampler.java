@@ -1,6 +1,5 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.vector.Vectors;
 import dev.tenon.execute.sort.SortKeys;
 import dev.tenon.expression.Column;
 import dev.tenon.plan.Lists;
@@ -8,9 +7,9 @@ import dev.tenon.plan.SortKey;
 import dev.tenon.spill.BatchCodec;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;

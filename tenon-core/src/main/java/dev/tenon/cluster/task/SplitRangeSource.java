@@ -1,12 +1,12 @@
 package dev.tenon.cluster.task;
 
-import dev.tenon.type.Subfields;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.catalog.statistics.TableSample;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Field;
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.LongRange;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -46,8 +46,12 @@ record SplitRangeSource(TableSource table, @Override List<LeafInput.SplitRange> 
             this.delegate = delegate;
         }
 
-        @Override public void prune(int column, Subfields used) { delegate.prune(column, used); }
-@Override
+        @Override
+        public void prune(int column, Subfields used) {
+            delegate.prune(column, used);
+        }
+
+        @Override
         public void open(Split split) {
             LeafInput.SplitRange range = (LeafInput.SplitRange) split;
             delegate.open(range.split());

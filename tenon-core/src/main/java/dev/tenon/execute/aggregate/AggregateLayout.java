@@ -1,19 +1,19 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.Keys;
-import dev.tenon.function.scalar.SortKeyEncoding;
-import dev.tenon.expression.TypedExpressions;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.AggregateFunction;
 import dev.tenon.function.arithmetic.PartialSumArithmetic;
+import dev.tenon.function.scalar.SortKeyEncoding;
 import dev.tenon.plan.AggregateCall;
 import dev.tenon.type.Int128;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
+import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.DoubleVector;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
@@ -125,15 +125,17 @@ public final class AggregateLayout {
     }
 
     /** Packed values are in SQL's order unless equal ones may differ. Those are compared by a sort key. */
-private Finisher extreme(Kind kind, Expression argument) {
-Type type = argument.type();
-if (!type.isNested() || Keys.equalValuesAreIdentical(type)) { return state(part(kind, argument)); }
-Literal ascending = new Literal(Type.VARCHAR, String.valueOf(SortKeyEncoding.direction(false, false)));
-int part = part(kind, TypedExpressions.call(SortKeyEncoding.ENTRY, List.of(argument, ascending, argument)));
-return (states, scratch) -> SortKeyEncoding.values(type, BytesVector.of(states.column(part), scratch), scratch);
-}
+    private Finisher extreme(Kind kind, Expression argument) {
+        Type type = argument.type();
+        if (!type.isNested() || Keys.equalValuesAreIdentical(type)) {
+            return state(part(kind, argument));
+        }
+        Literal ascending = new Literal(Type.VARCHAR, String.valueOf(SortKeyEncoding.direction(false, false)));
+        int part = part(kind, TypedExpressions.call(SortKeyEncoding.ENTRY, List.of(argument, ascending, argument)));
+        return (states, scratch) -> SortKeyEncoding.values(type, BytesVector.of(states.column(part), scratch), scratch);
+    }
 
-private static Finisher collected(ValueListResults results, int part) {
+    private static Finisher collected(ValueListResults results, int part) {
         return (states, scratch) -> results.of(states.column(part), scratch);
     }
 

@@ -1,15 +1,14 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.Vectors;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BytesVector;
-import dev.tenon.vector.DictionaryVector;
 import dev.tenon.vector.Rows;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.VectorBuilder;
+import dev.tenon.vector.Vectors;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;

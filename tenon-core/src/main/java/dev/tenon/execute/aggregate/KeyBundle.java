@@ -1,6 +1,5 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.Keys;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Batch;
@@ -8,6 +7,7 @@ import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Capacity;
 import dev.tenon.vector.DictionaryVector;
+import dev.tenon.vector.Keys;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.util.ArrayList;
@@ -34,7 +34,8 @@ final class KeyBundle {
     private final int[] places;
 
     private KeyBundle(List<Type> types, boolean bundles) {
-        IntPredicate isBundled = key -> bundles && types.get(key).storage() == Storage.BYTES && Keys.equalValuesAreIdentical(types.get(key));
+        IntPredicate isBundled = key ->
+                bundles && types.get(key).storage() == Storage.BYTES && Keys.equalValuesAreIdentical(types.get(key));
         this.types = types;
         this.bundled = IntStream.range(0, types.size()).filter(isBundled).toArray();
         this.unbundled =

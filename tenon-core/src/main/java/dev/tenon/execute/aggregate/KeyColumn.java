@@ -1,6 +1,5 @@
 package dev.tenon.execute.aggregate;
 
-import dev.tenon.vector.VectorBuilder;
 import dev.tenon.type.Storage;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypeKind;
@@ -14,6 +13,7 @@ import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Nulls;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.VectorBuilder;
 import dev.tenon.vector.WideVector;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
@@ -42,14 +42,14 @@ final class KeyColumn {
 
     private long[] firstLow = {};
     /** The first value that got each number, for a nested type whose equal values may differ. */
-private final @Nullable VectorBuilder firstValues;
+    private final @Nullable VectorBuilder firstValues;
 
-private long[] words = {};
+    private long[] words = {};
     private boolean @Nullable [] nulls;
 
     KeyColumn(Type type) {
         this.type = type;
-this.firstValues = type.isNested() && !Keys.equalValuesAreIdentical(type) ? VectorBuilder.of(type, 0) : null;
+        this.firstValues = type.isNested() && !Keys.equalValuesAreIdentical(type) ? VectorBuilder.of(type, 0) : null;
     }
 
     /** The rows' words. A NULL row's word is 0. */
@@ -99,7 +99,9 @@ this.firstValues = type.isNested() && !Keys.equalValuesAreIdentical(type) ? Vect
         }
         isShared = false;
         nulls = null;
-if (firstValues != null) { firstValues.clear(); }
+        if (firstValues != null) {
+            firstValues.clear();
+        }
     }
 
     LongVector stored(int groups) {
@@ -116,8 +118,10 @@ if (firstValues != null) { firstValues.clear(); }
         for (int i = 0; i < count; i++) {
             numbers[i] = (int) gathered.values()[i];
         }
-        if (firstValues != null) { return firstValues.build().gather(numbers, count, scratch).withNulls(gathered.nulls()); }
-if (type.storage() == Storage.BYTES) {
+        if (firstValues != null) {
+            return firstValues.build().gather(numbers, count, scratch).withNulls(gathered.nulls());
+        }
+        if (type.storage() == Storage.BYTES) {
             DictionaryVector coded = new DictionaryVector(count, numbers, interner.snapshot(), gathered.nulls());
             if (interner.size() > allGroups / MIN_GROUPS_PER_ENTRY) {
                 return BytesVector.of(coded, scratch);
@@ -130,28 +134,34 @@ if (type.storage() == Storage.BYTES) {
     }
 
     long retainedBytes() {
-        return (long) Long.BYTES * (words.length + 2L * firstHigh.length) + interner.retainedBytes() + (firstValues == null ? 0 : interner.retainedBytes());
+        return (long) Long.BYTES * (words.length + 2L * firstHigh.length)
+                + interner.retainedBytes()
+                + (firstValues == null ? 0 : interner.retainedBytes());
     }
 
     private void numberStrings(Vector strings, long[] result, Scratch scratch) {
         int[] numbers = scratch.ints(strings.size());
         Vector keys = Keys.canonical(type, strings, scratch);
-interner.internAll(keys, numbers);
-for (int row = 0; row < strings.size(); row++) {
-result[row] = numbers[row];
-}
-if (firstValues != null) { keepFirstValues(firstValues, strings, numbers); }
-}
+        interner.internAll(keys, numbers);
+        for (int row = 0; row < strings.size(); row++) {
+            result[row] = numbers[row];
+        }
+        if (firstValues != null) {
+            keepFirstValues(firstValues, strings, numbers);
+        }
+    }
 
-private void keepFirstValues(VectorBuilder kept, Vector values, int[] numbers) {
-int[] firstRows = new int[interner.size() - kept.size()];
-for (int row = values.size() - 1; row >= 0; row--) {
-if (numbers[row] >= kept.size()) { firstRows[numbers[row] - kept.size()] = row; }
-}
-kept.append(BytesVector.of(values.gather(firstRows, firstRows.length, Scratch.HEAP), Scratch.HEAP));
-}
+    private void keepFirstValues(VectorBuilder kept, Vector values, int[] numbers) {
+        int[] firstRows = new int[interner.size() - kept.size()];
+        for (int row = values.size() - 1; row >= 0; row--) {
+            if (numbers[row] >= kept.size()) {
+                firstRows[numbers[row] - kept.size()] = row;
+            }
+        }
+        kept.append(BytesVector.of(values.gather(firstRows, firstRows.length, Scratch.HEAP), Scratch.HEAP));
+    }
 
-private void numberWide(WideVector values, long[] result, Scratch scratch) {
+    private void numberWide(WideVector values, long[] result, Scratch scratch) {
         WideVector canonical = (WideVector) Keys.canonical(type, values, scratch);
         byte[] bytes = scratch.bytes(WIDE_BYTES);
         if (interner.size() + values.size() > firstHigh.length) {

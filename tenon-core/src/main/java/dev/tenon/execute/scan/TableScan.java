@@ -1,9 +1,5 @@
 package dev.tenon.execute.scan;
 
-import java.util.HashMap;
-import dev.tenon.memory.Reservation;
-import dev.tenon.type.Subfields;
-import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.Index;
 import dev.tenon.catalog.layout.Layout;
 import dev.tenon.catalog.layout.Tablet;
@@ -14,12 +10,14 @@ import dev.tenon.catalog.source.KeyRanges;
 import dev.tenon.catalog.source.PartitionedSource;
 import dev.tenon.catalog.source.RemoteSource;
 import dev.tenon.catalog.source.Split;
+import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.Cancellation;
 import dev.tenon.execute.pipeline.OperatorContext;
 import dev.tenon.execute.pipeline.Source;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.memory.Reservation;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.RuntimeFilter;
@@ -27,10 +25,12 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.profile.Counter;
 import dev.tenon.profile.FilterProfile;
 import dev.tenon.type.Storage;
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.BatchSplitter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -144,19 +144,28 @@ public final class TableScan implements Source {
                 runtimeFilters,
                 splits,
                 pruner,
-                (fields, memory) -> newTableReader(index, fields, memory), context);
-}
-private TableReader newTableReader(@Nullable Index index, List<Integer> fields, Reservation memory) {
-TableReader reader = index == null ? source.newReader(fields, memory) : ((IndexedSource) source).newIndexReader(index, fields, memory);
-Map<Integer, Subfields> used = new HashMap<>();
-scan.fields().forEach((column, field) -> used.merge(field, scan.subfields().getOrDefault(column, Subfields.ALL), Subfields::union));
-for (int column = 0; column < fields.size() && !scan.subfields().isEmpty(); column++) {
-Subfields parts = used.getOrDefault(fields.get(column), Subfields.ALL);
-if (!parts.equals(Subfields.ALL)) { reader.prune(column, parts); }
-}
-return reader;
-}
-private TableSource narrowed(RemoteSource table) {
+                (fields, memory) -> newTableReader(index, fields, memory),
+                context);
+    }
+
+    private TableReader newTableReader(@Nullable Index index, List<Integer> fields, Reservation memory) {
+        TableReader reader = index == null
+                ? source.newReader(fields, memory)
+                : ((IndexedSource) source).newIndexReader(index, fields, memory);
+        Map<Integer, Subfields> used = new HashMap<>();
+        scan.fields()
+                .forEach((column, field) ->
+                        used.merge(field, scan.subfields().getOrDefault(column, Subfields.ALL), Subfields::union));
+        for (int column = 0; column < fields.size() && !scan.subfields().isEmpty(); column++) {
+            Subfields parts = used.getOrDefault(fields.get(column), Subfields.ALL);
+            if (!parts.equals(Subfields.ALL)) {
+                reader.prune(column, parts);
+            }
+        }
+        return reader;
+    }
+
+    private TableSource narrowed(RemoteSource table) {
         List<Expression> conditions = new ArrayList<>(scan.filters());
         keysByColumn().forEach(keys -> conditions.addAll(keys.getValue().conditionsOn(keys.getKey())));
         Cancellation stop = new Cancellation();

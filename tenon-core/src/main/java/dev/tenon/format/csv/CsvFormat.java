@@ -1,12 +1,12 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.format.text.TextCompression;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.FileFormat;
 import dev.tenon.format.FileSource;
 import dev.tenon.format.ReadRequest;
 import dev.tenon.format.WriteRequest;
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.MemoryCache;
@@ -19,7 +19,8 @@ import java.util.stream.Stream;
 /** Delimited text. Its COPY format {@code excel} is CSV that is safe for spreadsheets. Profiles are cached by file version. */
 public final class CsvFormat implements FileFormat {
     private static final String EXCEL = "excel";
-    private static final Pattern NAME = Pattern.compile(".*\\.(csv|tsv|psv|txt|tbl)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
+    private static final Pattern NAME =
+            Pattern.compile(".*\\.(csv|tsv|psv|txt|tbl)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
 
     /** How JSON and Hive's binary formats start. */
     private static final Pattern OTHER_FORMAT = Pattern.compile("ORC\\W|PAR1|(SEQ|RCF|Obj)\\p{Cntrl}|\\{\\s*\"");

@@ -1,10 +1,10 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.format.text.TextCompression;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.csv.CsvDialect.Padding;
 import dev.tenon.format.csv.CsvLayout.WriterTrait;
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.memory.Reservation;
 import java.util.ArrayList;
@@ -35,8 +35,8 @@ final class CsvSniffer {
     private static final String DELIMITERS = ",;\t|";
 
     /** Hive and Hadoop number the files of a table, and write no header. */
-    private static final Pattern HIVE_NAME =
-            Pattern.compile("(?s)(.*[/\\\\])?(\\d{6}_\\d+(_copy_\\d+)?|part-([mr]-)?\\d{5})" + TextCompression.EXTENSIONS);
+    private static final Pattern HIVE_NAME = Pattern.compile(
+            "(?s)(.*[/\\\\])?(\\d{6}_\\d+(_copy_\\d+)?|part-([mr]-)?\\d{5})" + TextCompression.EXTENSIONS);
 
     private final TextFile text;
     private final CsvOptions options;

@@ -1,11 +1,10 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.format.text.TextCompression;
 import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,7 +73,7 @@ record CsvStyle(
                 options.choice("decimal_separator", ".", ",").equals(Optional.of(",")),
                 forSpreadsheets,
                 TextCompression.of(path, options));
-if (style.nullText().chars().anyMatch(style::isSpecial)) {
+        if (style.nullText().chars().anyMatch(style::isSpecial)) {
             throw FormatOptions.invalid("nullstr", style.nullText(), "free of delimiters, quotes and line breaks");
         }
         return style;

@@ -1,8 +1,8 @@
 package dev.tenon.format.csv;
 
-import dev.tenon.format.text.ChunkedOutput;
 import dev.tenon.catalog.source.TableWriter;
 import dev.tenon.format.WriteRequest;
+import dev.tenon.format.text.ChunkedOutput;
 import dev.tenon.format.text.MissingValues;
 import dev.tenon.function.Environment;
 import dev.tenon.function.cast.Casts;

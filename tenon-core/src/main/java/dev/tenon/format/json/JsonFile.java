@@ -14,7 +14,6 @@ import dev.tenon.type.Type;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** One JSON file as a table, with a row for each object. */
 final class JsonFile extends FileSource {
@@ -26,11 +25,11 @@ final class JsonFile extends FileSource {
      * A column of the file.
      *
      * @param keys the path of keys to its values, from the value that it is a member of; empty for the column of line numbers
- * @param members the fields of a struct or the element of a list; none if the values are cast from their text
- */
-record KeyColumn(Field field, List<String> keys, List<KeyColumn> members) implements Serializable {}
+     * @param members the fields of a struct or the element of a list; none if the values are cast from their text
+     */
+    record KeyColumn(Field field, List<String> keys, List<KeyColumn> members) implements Serializable {}
 
-record Contents(
+    record Contents(
             TextFile text,
             List<KeyColumn> columns,
             List<JsonSplit> splits,
@@ -69,7 +68,9 @@ record Contents(
                                 List.of(
                                         column,
                                         new KeyColumn(
-                                                new Field(field + " as written", Type.VARCHAR), column.keys(), List.of())),
+                                                new Field(field + " as written", Type.VARCHAR),
+                                                column.keys(),
+                                                List.of())),
                                 contents.splits(),
                                 Detection.NONE,
                                 contents.environment()),

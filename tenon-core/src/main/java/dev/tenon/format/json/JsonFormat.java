@@ -1,23 +1,24 @@
 package dev.tenon.format.json;
 
-import java.util.Map;
 import dev.tenon.catalog.source.TableWriter;
-import dev.tenon.format.text.TextCompression;
-import dev.tenon.format.WriteRequest;
 import dev.tenon.format.FileFormat;
 import dev.tenon.format.FileSource;
 import dev.tenon.format.ReadRequest;
+import dev.tenon.format.WriteRequest;
 import dev.tenon.format.common.FormatOptions;
+import dev.tenon.format.text.TextCompression;
 import dev.tenon.format.text.TextFile;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.MemoryCache;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** JSON lines and arrays of objects. Profiles are cached by file version. */
 public final class JsonFormat implements FileFormat {
-    private static final Pattern NAME = Pattern.compile(".*\\.(json|jsonl|ndjson)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
+    private static final Pattern NAME =
+            Pattern.compile(".*\\.(json|jsonl|ndjson)" + TextCompression.EXTENSIONS, Pattern.CASE_INSENSITIVE);
 
     private record ProfileKey(TextFile text) implements MemoryCache.PerFileKey<JsonProfile> {
         @Override
@@ -62,12 +63,18 @@ public final class JsonFormat implements FileFormat {
         return inference.sources(request).stream();
     }
 
-@Override
-public List<String> copyFormats() { return List.of(name()); }
+    @Override
+    public List<String> copyFormats() {
+        return List.of(name());
+    }
 
-@Override
-public TableWriter<?> newWriter(WriteRequest request) { return new JsonFileWriter(request); }
+    @Override
+    public TableWriter<?> newWriter(WriteRequest request) {
+        return new JsonFileWriter(request);
+    }
 
-@Override
-public String extension(Map<String, String> options) { return ".json" + TextCompression.extension(options); }
+    @Override
+    public String extension(Map<String, String> options) {
+        return ".json" + TextCompression.extension(options);
+    }
 }

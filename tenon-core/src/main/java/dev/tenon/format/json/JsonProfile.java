@@ -11,9 +11,9 @@ import java.util.Map;
  */
 record JsonProfile(Map<List<String>, ValueProfile> keys, List<JsonSplit> splits) {
     /** In a path, the elements of a list or the values of a map. No key can spell it, as half a surrogate pair is no text. */
-static final String ELEMENT = String.valueOf(Character.MIN_LOW_SURROGATE);
+    static final String ELEMENT = String.valueOf(Character.MIN_LOW_SURROGATE);
 
-private static final int KEY_BYTES = 400;
+    private static final int KEY_BYTES = 400;
     private static final int SPLIT_BYTES = 56;
 
     long retainedBytes() {

@@ -32,7 +32,7 @@ final class JsonProfiler {
     private final ByteSink value = new ByteSink();
     private final DateScanner dates = new DateScanner();
     private long rowCount;
-private long objectCount;
+    private long objectCount;
     private int keyCount;
 
     /** A key, with the keys of the objects under it in the order of their first appearance. */
@@ -41,8 +41,8 @@ private long objectCount;
         final Map<String, Key> children = new LinkedHashMap<>();
         long lastObject = -1;
 
-/** Whether the objects under it are not looked into, as they are the values of a map. */
-boolean isOpaque;
+        /** Whether the objects under it are not looked into, as they are the values of a map. */
+        boolean isOpaque;
     }
 
     private JsonProfiler(TextFile text) {
@@ -90,35 +90,46 @@ boolean isOpaque;
 
     private void addObject(Key parent, RecordParser records, int depth) throws IOException {
         JsonParser json = records.json();
-long object = objectCount++;
-for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
-json.nextToken();
-if (depth > 0 && parent.children.size() == MAX_NESTED_KEYS && !parent.children.containsKey(name)) { becomeMap(parent, records); }
-addValue(parent.profile.has(ValueProfile.Kind.MAP) ? element(parent) : child(parent, name, object, records), records, depth);
-}
-}
+        long object = objectCount++;
+        for (String name = json.nextFieldName(); name != null; name = json.nextFieldName()) {
+            json.nextToken();
+            if (depth > 0 && parent.children.size() == MAX_NESTED_KEYS && !parent.children.containsKey(name)) {
+                becomeMap(parent, records);
+            }
+            addValue(
+                    parent.profile.has(ValueProfile.Kind.MAP) ? element(parent) : child(parent, name, object, records),
+                    records,
+                    depth);
+        }
+    }
 
-private void becomeMap(Key parent, RecordParser records) {
-Key values = new Key();
-values.isOpaque = true;
-parent.children.values().forEach(key -> values.profile.add(key.profile));
-parent.profile.note(ValueProfile.Kind.MAP, text, records.line());
-keyCount -= MAX_NESTED_KEYS;
-parent.children.clear();
-parent.children.put(JsonProfile.ELEMENT, values);
-}
+    private void becomeMap(Key parent, RecordParser records) {
+        Key values = new Key();
+        values.isOpaque = true;
+        parent.children.values().forEach(key -> values.profile.add(key.profile));
+        parent.profile.note(ValueProfile.Kind.MAP, text, records.line());
+        keyCount -= MAX_NESTED_KEYS;
+        parent.children.clear();
+        parent.children.put(JsonProfile.ELEMENT, values);
+    }
 
-private static Key element(Key parent) { return parent.children.computeIfAbsent(JsonProfile.ELEMENT, added -> new Key()); }
+    private static Key element(Key parent) {
+        return parent.children.computeIfAbsent(JsonProfile.ELEMENT, added -> new Key());
+    }
 
-private Key child(Key parent, String name, long object, RecordParser records) {
-Key key = parent.children.computeIfAbsent(name, added -> new Key());
-if (key.lastObject == object) { throw records.error("has the key " + TextFile.show(name) + " twice in one object"); }
-if (key.lastObject < 0 && ++keyCount > MAX_KEYS) { throw records.error("brings the file to more than " + MAX_KEYS + " columns"); }
-key.lastObject = object;
-return key;
-}
+    private Key child(Key parent, String name, long object, RecordParser records) {
+        Key key = parent.children.computeIfAbsent(name, added -> new Key());
+        if (key.lastObject == object) {
+            throw records.error("has the key " + TextFile.show(name) + " twice in one object");
+        }
+        if (key.lastObject < 0 && ++keyCount > MAX_KEYS) {
+            throw records.error("brings the file to more than " + MAX_KEYS + " columns");
+        }
+        key.lastObject = object;
+        return key;
+    }
 
-private void addValue(Key key, RecordParser records, int depth) throws IOException {
+    private void addValue(Key key, RecordParser records, int depth) throws IOException {
         JsonParser json = records.json();
         JsonToken token = json.currentToken();
         if (token == JsonToken.VALUE_NULL) {
@@ -139,8 +150,10 @@ private void addValue(Key key, RecordParser records, int depth) throws IOExcepti
         if (kind == ValueProfile.Kind.OBJECT) {
             addObject(key, records, depth + 1);
         } else if (kind == ValueProfile.Kind.LIST) {
-while (json.nextToken() != JsonToken.END_ARRAY) { addValue(element(key), records, depth + 1); }
-} else if (kind == ValueProfile.Kind.NUMBER) {
+            while (json.nextToken() != JsonToken.END_ARRAY) {
+                addValue(element(key), records, depth + 1);
+            }
+        } else if (kind == ValueProfile.Kind.NUMBER) {
             key.profile.addNumber(value);
         } else if (readsText) {
             key.profile.addString(value, dates);
@@ -152,8 +165,8 @@ while (json.nextToken() != JsonToken.END_ARRAY) { addValue(element(key), records
     private static ValueProfile.Kind kindOf(JsonToken token, boolean isOpaque) {
         return switch (token) {
             case START_OBJECT -> isOpaque ? ValueProfile.Kind.DOCUMENT : ValueProfile.Kind.OBJECT;
-case START_ARRAY -> isOpaque ? ValueProfile.Kind.DOCUMENT : ValueProfile.Kind.LIST;
-case VALUE_STRING -> ValueProfile.Kind.STRING;
+            case START_ARRAY -> isOpaque ? ValueProfile.Kind.DOCUMENT : ValueProfile.Kind.LIST;
+            case VALUE_STRING -> ValueProfile.Kind.STRING;
             case VALUE_TRUE, VALUE_FALSE -> ValueProfile.Kind.BOOLEAN;
             default -> ValueProfile.Kind.NUMBER;
         };

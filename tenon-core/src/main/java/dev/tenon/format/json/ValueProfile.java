@@ -1,7 +1,5 @@
 package dev.tenon.format.json;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.catalog.SqlText;
 import dev.tenon.catalog.source.NumberSpelling;
 import dev.tenon.catalog.source.NumberSpelling.Trait;
@@ -20,7 +18,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 
 /** Type inference for the values under one key. It gives a type that holds each of them exactly. */
 final class ValueProfile {
@@ -41,8 +38,8 @@ final class ValueProfile {
         LIST,
         OBJECT,
         MAP,
-/** An object or array that is not looked into. */
-DOCUMENT;
+        /** An object or array that is not looked into. */
+        DOCUMENT;
 
         String withArticle() {
             return (this == OBJECT ? "an " : "a ") + name().toLowerCase(Locale.ROOT);
@@ -91,15 +88,23 @@ DOCUMENT;
     }
 
     /** Whether it has values of these kinds, and of no other. */
-boolean hasOnly(Kind... wanted) { return kinds.keySet().equals(Set.of(wanted)); }
+    boolean hasOnly(Kind... wanted) {
+        return kinds.keySet().equals(Set.of(wanted));
+    }
 
-boolean hasNested() { return has(Kind.LIST) || has(Kind.OBJECT) || has(Kind.DOCUMENT); }
+    boolean hasNested() {
+        return has(Kind.LIST) || has(Kind.OBJECT) || has(Kind.DOCUMENT);
+    }
 
-boolean isMixed() { return kinds.size() > 1; }
+    boolean isMixed() {
+        return kinds.size() > 1;
+    }
 
-boolean hasMissingValues() { return hasMissingValues; }
+    boolean hasMissingValues() {
+        return hasMissingValues;
+    }
 
-/** JSON marks its numbers as such, so their formatting matters only where a DOUBLE drops digits. */
+    /** JSON marks its numbers as such, so their formatting matters only where a DOUBLE drops digits. */
     Optional<NumberSpelling> roundedNumbers() {
         Set<Trait> traits = EnumSet.of(Trait.QUANTITY);
         traits.addAll(numbers.spelling(type()).traits());
@@ -107,7 +112,7 @@ boolean hasMissingValues() { return hasMissingValues; }
     }
 
     /** The type of values that are not nested. */
-Type type() {
+    Type type() {
         if (kinds.isEmpty() && !hasMissingValues) {
             return Type.NULL;
         }

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** Encodes one column chunk as version 1 data pages. Either all of its pages are dictionary-encoded, or none is. Each starts a row. */
 final class ChunkEncoder {
     private final Shredder.Leaf leaf;
-private final Field field;
+    private final Field field;
     private final PageFormat format;
     private final ByteSink target;
     private final PlainEncoder encoder;
@@ -51,8 +51,8 @@ private final Field field;
     record Encoded(ColumnMetaData metadata, PageDirectory pages) {}
 
     ChunkEncoder(Shredder.Leaf leaf, PageFormat format, ByteSink target) {
-this.leaf = leaf;
-this.field = leaf.field();
+        this.leaf = leaf;
+        this.field = leaf.field();
         this.format = format;
         this.target = target;
         this.encoder = new PlainEncoder(field);
@@ -72,7 +72,7 @@ this.field = leaf.field();
 
     /** Appends the chunk, which has at least one row, to the target. Called once. */
     Encoded encode() {
-Vector column = leaf.values();
+        Vector column = leaf.values();
         Vector values = encoder.narrowed(withoutNulls(column));
         ChunkDictionary dictionary = encoder.physical() == PhysicalType.BOOLEAN
                 ? null
@@ -134,20 +134,26 @@ Vector column = leaf.values();
     private void writeDataPages(Vector column, Vector values, @Nullable ChunkDictionary dictionary) {
         int firstValue = 0;
         int first = 0;
-int row = 0;
-while (first < column.size()) {
+        int row = 0;
+        while (first < column.size()) {
             scratch.reset();
             offsets.add(target.size());
             firstRows.add(row);
-// A page starts at each multiple of maxRows, even if earlier pages were cut short by their size.
+            // A page starts at each multiple of maxRows, even if earlier pages were cut short by their size.
             int end = (int) Math.min(column.size(), (first / format.maxRows() + 1L) * format.maxRows());
             if (dictionary == null && values instanceof BytesVector strings) {
                 end = endByBytes(column, first, end, strings, firstValue);
             }
             int[] repetitions = leaf.repetitions();
-while (repetitions != null && end < column.size() && repetitions[end] != 0) { end++; }
-row += repetitions == null ? end - first : (int) Arrays.stream(repetitions, first, end).filter(level -> level == 0).count();
-int endValue = firstValue + writeLevels(column, first, end);
+            while (repetitions != null && end < column.size() && repetitions[end] != 0) {
+                end++;
+            }
+            row += repetitions == null
+                    ? end - first
+                    : (int) Arrays.stream(repetitions, first, end)
+                            .filter(level -> level == 0)
+                            .count();
+            int endValue = firstValue + writeLevels(column, first, end);
             Encoding encoding = dictionary == null
                     ? writeValues(values, firstValue, endValue)
                     : writeIds(dictionary, firstValue, endValue);
@@ -160,7 +166,7 @@ int endValue = firstValue + writeLevels(column, first, end);
         }
         offsets.add(target.size());
         firstRows.add(row);
-}
+    }
 
     private int endByBytes(Vector column, int first, int end, BytesVector strings, int firstValue) {
         long bytes = 0;
@@ -184,20 +190,25 @@ int endValue = firstValue + writeLevels(column, first, end);
             present -= 1 - levels[row];
         }
         int[] repetitions = leaf.repetitions();
-int[] definitions = leaf.definitions();
-if (repetitions != null) { writeLevels(Arrays.copyOfRange(repetitions, first, end), count, leaf.maxRepetition()); }
-writeLevels(definitions == null ? levels : Arrays.copyOfRange(definitions, first, end), count, leaf.maxDefinition());
-return present;
-}
+        int[] definitions = leaf.definitions();
+        if (repetitions != null) {
+            writeLevels(Arrays.copyOfRange(repetitions, first, end), count, leaf.maxRepetition());
+        }
+        writeLevels(
+                definitions == null ? levels : Arrays.copyOfRange(definitions, first, end),
+                count,
+                leaf.maxDefinition());
+        return present;
+    }
 
-private void writeLevels(int[] levels, int count, int maxLevel) {
-part.resize(0);
-HybridEncoder.encode(levels, count, PageLevels.width(maxLevel), part);
-body.writeLittleEndian(part.size(), Integer.BYTES);
-body.write(part);
-}
+    private void writeLevels(int[] levels, int count, int maxLevel) {
+        part.resize(0);
+        HybridEncoder.encode(levels, count, PageLevels.width(maxLevel), part);
+        body.writeLittleEndian(part.size(), Integer.BYTES);
+        body.write(part);
+    }
 
-private Encoding writeIds(ChunkDictionary dictionary, int from, int to) {
+    private Encoding writeIds(ChunkDictionary dictionary, int from, int to) {
         int width = Integer.SIZE
                 - Integer.numberOfLeadingZeros(Math.max(1, dictionary.entries().size() - 1));
         int[] ids = scratch.ints(to - from);

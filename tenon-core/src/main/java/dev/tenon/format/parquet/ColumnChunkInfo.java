@@ -23,7 +23,9 @@ record ColumnChunkInfo(
         CompressionCodec codec,
         ValueRange range,
         @Nullable IndexLocation index,
-        @Nullable PageDirectory pages, long values, List<ColumnChunkInfo> members)
+        @Nullable PageDirectory pages,
+        long values,
+        List<ColumnChunkInfo> members)
         implements Serializable {
     /** Stands in for the chunks of a column that cannot be read. */
     static final ColumnChunkInfo ABSENT =
@@ -35,7 +37,8 @@ record ColumnChunkInfo(
         long bytes = 0;
         for (ColumnChunkInfo chunk : chunks) {
             bytes += OBJECT_BYTES
-                    + HeapSize.ofRange(chunk.range) + retainedBytes(chunk.members)
+                    + HeapSize.ofRange(chunk.range)
+                    + retainedBytes(chunk.members)
                     + (chunk.index == null ? 0 : IndexLocation.OBJECT_BYTES)
                     + (chunk.pages == null ? 0 : chunk.pages.retainedBytes());
         }
@@ -44,11 +47,13 @@ record ColumnChunkInfo(
 
     ColumnChunkInfo with(PageDirectory directory) {
         return new ColumnChunkInfo(start, end, plainBytes, codec, range, index, directory, values, members);
-}
+    }
 
-/** Its size is that of its values when decoded, if that is more: a run of levels and ids can stand for very many. */
-static ColumnChunkInfo nested(List<ColumnChunkInfo> members) {
-long bytes = members.stream().mapToLong(member -> Math.max(member.plainBytes, Long.BYTES * member.values)).sum();
-return new ColumnChunkInfo(0, 0, bytes, members.get(0).codec, ValueRange.UNKNOWN, null, null, 0, members);
-}
+    /** Its size is that of its values when decoded, if that is more: a run of levels and ids can stand for very many. */
+    static ColumnChunkInfo nested(List<ColumnChunkInfo> members) {
+        long bytes = members.stream()
+                .mapToLong(member -> Math.max(member.plainBytes, Long.BYTES * member.values))
+                .sum();
+        return new ColumnChunkInfo(0, 0, bytes, members.get(0).codec, ValueRange.UNKNOWN, null, null, 0, members);
+    }
 }

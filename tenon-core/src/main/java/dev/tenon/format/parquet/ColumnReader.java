@@ -1,7 +1,6 @@
 package dev.tenon.format.parquet;
 
 import dev.tenon.catalog.source.DictionaryIds;
-import dev.tenon.catalog.source.TableReader;
 import dev.tenon.format.common.ReservedBuffer;
 import dev.tenon.memory.Reservation;
 import dev.tenon.type.Storage;
@@ -43,8 +42,8 @@ final class ColumnReader implements FieldReader {
     private final DefinitionLevels levels;
     private final PageStreamer streamer;
 
-/** All levels of the loaded page, for a leaf of a nested column. Its values then stand in the place of rows here. */
-private final @Nullable PageLevels allLevels;
+    /** All levels of the loaded page, for a leaf of a nested column. Its values then stand in the place of rows here. */
+    private final @Nullable PageLevels allLevels;
 
     private ColumnChunkInfo chunk = ColumnChunkInfo.ABSENT;
     private PageHeaders headers;
@@ -59,10 +58,12 @@ private final @Nullable PageLevels allLevels;
     /** The decoder of the loaded page; null when all of its rows are NULL. */
     private @Nullable PageValues values;
 
-    ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) { this(column, fetcher, memory, null); }
+    ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory) {
+        this(column, fetcher, memory, null);
+    }
 
-ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory, @Nullable PageLevels allLevels) {
-this.allLevels = allLevels;
+    ColumnReader(ParquetColumn column, PageFetcher fetcher, Reservation memory, @Nullable PageLevels allLevels) {
+        this.allLevels = allLevels;
         this.column = column;
         this.fetcher = fetcher;
         this.pageBuffer = new ReservedBuffer(memory);
@@ -74,7 +75,7 @@ this.allLevels = allLevels;
     }
 
     @Override
-public void open(ColumnChunkInfo next, long rowCount) {
+    public void open(ColumnChunkInfo next, long rowCount) {
         chunk = next;
         streamer.open(next);
         headers = new PageHeaders(fetcher, next, rowCount);
@@ -83,8 +84,8 @@ public void open(ColumnChunkInfo next, long rowCount) {
     }
 
     /** The average over a chunk does not tell, as long strings may follow many short ones. */
-@Override
-public long windowEnd(long start, long end) {
+    @Override
+    public long windowEnd(long start, long end) {
         if (column.physical() != PhysicalType.BYTE_ARRAY) {
             return end;
         }
@@ -97,7 +98,7 @@ public long windowEnd(long start, long end) {
     }
 
     @Override
-public Vector read(long windowStart, int[] rows, int count, Scratch scratch) {
+    public Vector read(long windowStart, int[] rows, int count, Scratch scratch) {
         seek(windowStart + rows[0]);
         if (windowStart + rows[count - 1] < pageEnd) {
             return readInPage(windowStart, rows, count, scratch);
@@ -106,7 +107,7 @@ public Vector read(long windowStart, int[] rows, int count, Scratch scratch) {
     }
 
     @Override
-public @Nullable DictionaryIds readIds(long start, long end, Scratch scratch) {
+    public @Nullable DictionaryIds readIds(long start, long end, Scratch scratch) {
         if (column.field().type().storage() == Storage.BYTES || column.physical() == PhysicalType.BOOLEAN) {
             return null;
         }
@@ -123,12 +124,12 @@ public @Nullable DictionaryIds readIds(long start, long end, Scratch scratch) {
     }
 
     @Override
-public long pagesRead() {
+    public long pagesRead() {
         return pagesRead;
     }
 
     @Override
-public void recycle() {
+    public void recycle() {
         pageBuffer.recycle();
         spareBuffer.recycle();
     }
@@ -142,23 +143,30 @@ public void recycle() {
         streamer.close();
     }
 
-    boolean isOnLastPage() { return pageEnd >= chunk.values(); }
+    boolean isOnLastPage() {
+        return pageEnd >= chunk.values();
+    }
 
-/** For a leaf of a nested column: loads the page after the last one. */
-void loadNextPage() { seek(pageEnd); }
+    /** For a leaf of a nested column: loads the page after the last one. */
+    void loadNextPage() {
+        seek(pageEnd);
+    }
 
-/** For such a leaf in a chunk with a directory: loads a page by its number. */
-void loadPage(PageDirectory pages, int page) {
-PageFetcher.Loaded loaded = fetcher.loadKnown(chunk, pages.offsets()[page], pages.offsets()[page + 1], pages.checksums()[page + 1], pageBuffer);
-pageStart = 0;
-pageEnd = loaded.header().getData_page_header().getNum_values();
-load(loaded, null);
-}
+    /** For such a leaf in a chunk with a directory: loads a page by its number. */
+    void loadPage(PageDirectory pages, int page) {
+        PageFetcher.Loaded loaded = fetcher.loadKnown(
+                chunk, pages.offsets()[page], pages.offsets()[page + 1], pages.checksums()[page + 1], pageBuffer);
+        pageStart = 0;
+        pageEnd = loaded.header().getData_page_header().getNum_values();
+        load(loaded, null);
+    }
 
-/** The values at these ascending positions of the loaded page. */
-Vector readInPage(int[] positions, int count, Scratch scratch) { return readInPage(pageStart, positions, count, scratch); }
+    /** The values at these ascending positions of the loaded page. */
+    Vector readInPage(int[] positions, int count, Scratch scratch) {
+        return readInPage(pageStart, positions, count, scratch);
+    }
 
-private long windowEndByHeaders(long start, long end) {
+    private long windowEndByHeaders(long start, long end) {
         PageHeaders.DataPage page = headers.moveTo(start);
         PageFetcher.Page entries = headers.dictionary();
 
@@ -278,23 +286,26 @@ private long windowEndByHeaders(long start, long end) {
         boolean nullable = column.field().nullable() || (allLevels != null && column.level() > 0);
         Encoding encoding;
         Cursor encodedRepetitions;
-Cursor encodedLevels;
+        Cursor encodedLevels;
         if (page.header().getType() == PageType.DATA_PAGE) {
             DataPageHeader header = page.header().getData_page_header();
             MalformedException.check(
-                    (!nullable || header.getDefinition_level_encoding() == Encoding.RLE) && (column.repetition() == 0 || header.getRepetition_level_encoding() == Encoding.RLE),
+                    (!nullable || header.getDefinition_level_encoding() == Encoding.RLE)
+                            && (column.repetition() == 0 || header.getRepetition_level_encoding() == Encoding.RLE),
                     "its NULLs have an obsolete encoding, which is not supported");
             encoding = header.getEncoding();
             encodedRepetitions = bytes.slice(column.repetition() > 0 ? bytes.readInt() : 0);
-encodedLevels = bytes.slice(nullable ? bytes.readInt() : 0);
+            encodedLevels = bytes.slice(nullable ? bytes.readInt() : 0);
         } else {
             DataPageHeaderV2 header = page.header().getData_page_header_v2();
             encoding = header.getEncoding();
             encodedRepetitions = bytes.slice(header.getRepetition_levels_byte_length());
             encodedLevels = bytes.slice(header.getDefinition_levels_byte_length());
         }
-        if (allLevels != null) { allLevels.load(encodedRepetitions, encodedLevels.copy(), rowCount); }
-int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
+        if (allLevels != null) {
+            allLevels.load(encodedRepetitions, encodedLevels.copy(), rowCount);
+        }
+        int valueCount = nullable ? levels.load(encodedLevels, column.level(), rowCount) : rowCount;
         pageHasNulls = valueCount < rowCount;
         if (valueCount == 0) {
             values = null;

@@ -39,7 +39,8 @@ public final class EncodedRowGroup {
             Vector whole = Vectors.concatenate(
                     fields.get(field).type(),
                     batches.stream().map(batch -> batch.column(column)).toList());
-            Shredder.leaves(fields.get(field), whole).forEach(leaf -> chunks.add(new ChunkEncoder(leaf, format, bytes).encode()));
+            Shredder.leaves(fields.get(field), whole)
+                    .forEach(leaf -> chunks.add(new ChunkEncoder(leaf, format, bytes).encode()));
             if (sortKey.contains(field)) {
                 fenceColumns[sortKey.indexOf(field)] = whole.copy(fenceRows, fenceRows.length);
             }

@@ -82,8 +82,10 @@ public final class PagedFile {
         int length = Bytes.getInt(trailer, end);
         FileMetaData metadata = Thrift.read(
                 new FileMetaData(), new ByteArrayInputStream(trailer, end - length, length), length, "its footer");
-        SchemaReader.topLevel(metadata).forEach(column -> columns.add(column.trustedAs(fields.get(columns.size()).type())));
-metadata.getRow_groups().forEach(group -> rowGroups.add(rowGroup(columns, group, trailer, file.size())));
+        SchemaReader.topLevel(metadata)
+                .forEach(column ->
+                        columns.add(column.trustedAs(fields.get(columns.size()).type())));
+        metadata.getRow_groups().forEach(group -> rowGroups.add(rowGroup(columns, group, trailer, file.size())));
         properties = requireNonNullElse(metadata.getKey_value_metadata(), List.<KeyValue>of()).stream()
                 .collect(Collectors.toMap(KeyValue::getKey, KeyValue::getValue));
         firstRows = new long[rowGroups.size() + 1];
@@ -201,16 +203,21 @@ metadata.getRow_groups().forEach(group -> rowGroups.add(rowGroup(columns, group,
         List<ColumnChunkInfo> chunks = new ArrayList<>();
         for (ColumnChunkInfo chunk : ParquetSchema.ofOwnFile(columns).chunks(group, fileSize)) {
             chunks.add(withPages(columns.get(chunks.size()), chunk, group, trailer, fileSize));
-}
-return new RowGroupSplit.Loaded(group.getNum_rows(), chunks);
+        }
+        return new RowGroupSplit.Loaded(group.getNum_rows(), chunks);
     }
 
-private static ColumnChunkInfo withPages(ParquetColumn column, ColumnChunkInfo chunk, RowGroup group, byte[] trailer, long fileSize) {
-if (!column.members().isEmpty()) {
-return ColumnChunkInfo.nested(IntStream.range(0, column.members().size()).mapToObj(member -> withPages(column.members().get(member), chunk.members().get(member), group, trailer, fileSize)).toList());
-}
-ColumnChunk stored = group.getColumns().get(column.leaf());
-int start = (int) (stored.getOffset_index_offset() - (fileSize - trailer.length));
-return chunk.with(PageDirectory.read(trailer, start, stored.getOffset_index_length(), chunk, (int) group.getNum_rows()));
-}
+    private static ColumnChunkInfo withPages(
+            ParquetColumn column, ColumnChunkInfo chunk, RowGroup group, byte[] trailer, long fileSize) {
+        if (!column.members().isEmpty()) {
+            return ColumnChunkInfo.nested(IntStream.range(0, column.members().size())
+                    .mapToObj(member -> withPages(
+                            column.members().get(member), chunk.members().get(member), group, trailer, fileSize))
+                    .toList());
+        }
+        ColumnChunk stored = group.getColumns().get(column.leaf());
+        int start = (int) (stored.getOffset_index_offset() - (fileSize - trailer.length));
+        return chunk.with(
+                PageDirectory.read(trailer, start, stored.getOffset_index_length(), chunk, (int) group.getNum_rows()));
+    }
 }

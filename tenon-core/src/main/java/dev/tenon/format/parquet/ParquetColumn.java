@@ -1,15 +1,15 @@
 package dev.tenon.format.parquet;
 
 import dev.tenon.function.cast.Casts;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.Objects;
-import java.util.stream.Stream;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import java.io.Serializable;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,9 @@ import org.jspecify.annotations.Nullable;
 record ParquetColumn(
         Field field,
         int leaf,
-        int level, int repetition, List<ParquetColumn> members,
+        int level,
+        int repetition,
+        List<ParquetColumn> members,
         PhysicalType physical,
         int width,
         ValueConverter conversion,
@@ -35,29 +37,58 @@ record ParquetColumn(
         implements Serializable {
     private static final String WITHIN = "made of ";
 
-/** A placeholder for an unsupported column, so that the other columns can be read and an error can name this one. */
+    /** A placeholder for an unsupported column, so that the other columns can be read and an error can name this one. */
     static ParquetColumn unreadable(String name, String obstacle) {
         return new ParquetColumn(
-                new Field(name, Type.VARCHAR), -1, 1, 0, List.of(), PhysicalType.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
-}
+                new Field(name, Type.VARCHAR),
+                -1,
+                1,
+                0,
+                List.of(),
+                PhysicalType.BYTE_ARRAY,
+                0,
+                ValueConverter.NONE,
+                null,
+                obstacle);
+    }
 
-/** It is unreadable if a member is. */
-static ParquetColumn nested(String name, Type type, int level, int repetition, List<ParquetColumn> members) {
-String obstacle = members.stream().map(ParquetColumn::unsupportedKind).filter(Objects::nonNull).findFirst().map(kind -> kind.startsWith(WITHIN) ? kind : WITHIN + kind).orElse(null);
-return new ParquetColumn(new Field(name, type, level > 0), -1, level, repetition, members, PhysicalType.BYTE_ARRAY, 0, ValueConverter.NONE, null, obstacle);
-}
+    /** It is unreadable if a member is. */
+    static ParquetColumn nested(String name, Type type, int level, int repetition, List<ParquetColumn> members) {
+        String obstacle = members.stream()
+                .map(ParquetColumn::unsupportedKind)
+                .filter(Objects::nonNull)
+                .findFirst()
+                .map(kind -> kind.startsWith(WITHIN) ? kind : WITHIN + kind)
+                .orElse(null);
+        return new ParquetColumn(
+                new Field(name, type, level > 0),
+                -1,
+                level,
+                repetition,
+                members,
+                PhysicalType.BYTE_ARRAY,
+                0,
+                ValueConverter.NONE,
+                null,
+                obstacle);
+    }
 
-/** This column and all within it, each before its members. */
-Stream<ParquetColumn> tree() { return Stream.concat(Stream.of(this), members.stream().flatMap(ParquetColumn::tree)); }
+    /** This column and all within it, each before its members. */
+    Stream<ParquetColumn> tree() {
+        return Stream.concat(Stream.of(this), members.stream().flatMap(ParquetColumn::tree));
+    }
 
-ParquetColumn with(Field other) { return new ParquetColumn(other, leaf, level, repetition, members, physical, width, conversion, calendar, unsupportedKind); }
+    ParquetColumn with(Field other) {
+        return new ParquetColumn(
+                other, leaf, level, repetition, members, physical, width, conversion, calendar, unsupportedKind);
+    }
 
     Vector convert(Vector stored, Scratch scratch) {
         Vector converted = conversion.apply(stored, field.type(), scratch);
         if (conversion == ValueConverter.TEXT && field.type().equals(Type.JSON)) {
-return Casts.apply(converted, Type.VARCHAR, Type.JSON, false, Casts.UTC_ENVIRONMENT, scratch);
-}
-return calendar == null ? converted : calendar.toGregorian(converted, field.type(), scratch);
+            return Casts.apply(converted, Type.VARCHAR, Type.JSON, false, Casts.UTC_ENVIRONMENT, scratch);
+        }
+        return calendar == null ? converted : calendar.toGregorian(converted, field.type(), scratch);
     }
 
     /**
@@ -67,7 +98,12 @@ return calendar == null ? converted : calendar.toGregorian(converted, field.type
     ParquetColumn trustedAs(Type type) {
         return new ParquetColumn(
                 new Field(field.name(), type),
-                leaf, level, repetition, IntStream.range(0, members.size()).mapToObj(index -> members.get(index).trustedAs(type.field(index))).toList(),
+                leaf,
+                level,
+                repetition,
+                IntStream.range(0, members.size())
+                        .mapToObj(index -> members.get(index).trustedAs(type.field(index)))
+                        .toList(),
                 physical,
                 width,
                 conversion == ValueConverter.TEXT ? ValueConverter.NONE : conversion,
@@ -76,6 +112,7 @@ return calendar == null ? converted : calendar.toGregorian(converted, field.type
     }
 
     ParquetColumn atLeaf(int other) {
-        return new ParquetColumn(field, other, level, repetition, members, physical, width, conversion, calendar, unsupportedKind);
+        return new ParquetColumn(
+                field, other, level, repetition, members, physical, width, conversion, calendar, unsupportedKind);
     }
 }

@@ -1,7 +1,7 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.Table;
+import dev.tenon.catalog.source.NumberedSource;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
 import dev.tenon.catalog.source.TableSource;

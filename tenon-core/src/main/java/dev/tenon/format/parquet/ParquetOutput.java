@@ -1,6 +1,5 @@
 package dev.tenon.format.parquet;
 
-import org.apache.parquet.format.FieldRepetitionType;
 import dev.tenon.format.common.ByteSink;
 import dev.tenon.io.OutputFile;
 import dev.tenon.type.Field;
@@ -13,6 +12,7 @@ import java.util.Base64;
 import java.util.Collections;
 import java.util.List;
 import org.apache.parquet.format.ColumnOrder;
+import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.RowGroup;
@@ -85,7 +85,9 @@ public final class ParquetOutput implements AutoCloseable {
         fields.forEach(field -> schema.addAll(Shredder.schemaOf(field, FieldRepetitionType.OPTIONAL)));
         FileMetaData metadata = new FileMetaData(1, schema, rowCount, rowGroups)
                 .setCreated_by("Tenon")
-                .setColumn_orders(Collections.nCopies((int) schema.stream().filter(SchemaElement::isSetType).count(), ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
+                .setColumn_orders(Collections.nCopies(
+                        (int) schema.stream().filter(SchemaElement::isSetType).count(),
+                        ColumnOrder.TYPE_ORDER(new TypeDefinedOrder())));
         ByteSink trailer = new ByteSink();
         if (!keyFields.isEmpty()) {
             writeFences(trailer, metadata);

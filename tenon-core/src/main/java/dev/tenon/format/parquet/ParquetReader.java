@@ -1,9 +1,7 @@
 package dev.tenon.format.parquet;
 
-import java.util.Arrays;
-import java.util.stream.IntStream;
-import dev.tenon.type.Subfields;
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.catalog.source.DictionaryIds;
 import dev.tenon.catalog.source.Split;
 import dev.tenon.catalog.source.TableReader;
@@ -12,11 +10,14 @@ import dev.tenon.error.TenonException;
 import dev.tenon.format.common.UniqueColumnNames;
 import dev.tenon.io.FileRef;
 import dev.tenon.memory.Reservation;
+import dev.tenon.type.Subfields;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Scratch;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,10 +30,10 @@ public final class ParquetReader implements TableReader {
     private final List<Integer> fields;
     private final PageFetcher fetcher;
     private final Reservation memory;
-private final Subfields[] used;
+    private final Subfields[] used;
 
-/** Made at the first split, once it is known what is used. */
-private List<FieldReader> readers = List.of();
+    /** Made at the first split, once it is known what is used. */
+    private List<FieldReader> readers = List.of();
 
     private long rowCount;
     private long windowRows;
@@ -44,29 +45,41 @@ private List<FieldReader> readers = List.of();
         this.fields = fields;
         this.columns = fields.stream().map(allColumns::get).toList();
         this.memory = memory;
-this.used = new Subfields[fields.size()];
-Arrays.fill(used, Subfields.ALL);
-columns.stream().filter(column -> column.members().isEmpty()).forEach(column -> requireReadable(column, Subfields.ALL));
-this.fetcher = new PageFetcher(file, memory);
-}
+        this.used = new Subfields[fields.size()];
+        Arrays.fill(used, Subfields.ALL);
+        columns.stream()
+                .filter(column -> column.members().isEmpty())
+                .forEach(column -> requireReadable(column, Subfields.ALL));
+        this.fetcher = new PageFetcher(file, memory);
+    }
 
-@Override
-public void prune(int column, Subfields parts) { used[column] = parts; }
+    @Override
+    public void prune(int column, Subfields parts) {
+        used[column] = parts;
+    }
 
-private void requireReadable(ParquetColumn column, Subfields parts) {
-if (NestedReader.needsUnreadable(column, parts)) { throw UniqueColumnNames.unreadable(column.field().name(), file.path(), requireNonNull(column.unsupportedKind())); }
-}
+    private void requireReadable(ParquetColumn column, Subfields parts) {
+        if (NestedReader.needsUnreadable(column, parts)) {
+            throw UniqueColumnNames.unreadable(
+                    column.field().name(), file.path(), requireNonNull(column.unsupportedKind()));
+        }
+    }
 
-private FieldReader newReader(int index) {
-ParquetColumn column = columns.get(index);
-requireReadable(column, used[index]);
-return column.members().isEmpty() ? new ColumnReader(column, fetcher, memory) : new NestedReader(column, used[index], fetcher, memory);
-}
+    private FieldReader newReader(int index) {
+        ParquetColumn column = columns.get(index);
+        requireReadable(column, used[index]);
+        return column.members().isEmpty()
+                ? new ColumnReader(column, fetcher, memory)
+                : new NestedReader(column, used[index], fetcher, memory);
+    }
 
-@Override
-public void open(Split split) {
-if (readers.isEmpty()) { readers = IntStream.range(0, columns.size()).mapToObj(this::newReader).toList(); }
-RowGroupSplit group = (RowGroupSplit) split;
+    @Override
+    public void open(Split split) {
+        if (readers.isEmpty()) {
+            readers =
+                    IntStream.range(0, columns.size()).mapToObj(this::newReader).toList();
+        }
+        RowGroupSplit group = (RowGroupSplit) split;
         rowCount = group.rowCount();
         windowStart = 0;
         windowEnd = 0;
@@ -79,7 +92,11 @@ RowGroupSplit group = (RowGroupSplit) split;
             if (!Decompression.supports(chunk.codec())) {
                 throw TenonException.unsupported("The " + chunk.codec() + " compression of \"" + file.path() + "\"");
             }
-            try { readers.get(column).open(chunk, rowCount); } catch (MalformedException e) { throw damaged(column, e); }
+            try {
+                readers.get(column).open(chunk, rowCount);
+            } catch (MalformedException e) {
+                throw damaged(column, e);
+            }
         }
     }
 
@@ -92,7 +109,9 @@ RowGroupSplit group = (RowGroupSplit) split;
                 windowEnd = readers.get(column).windowEnd(windowStart, windowEnd);
             } catch (MalformedException e) {
                 throw damaged(column, e);
-            } catch (TenonException e) { throw inColumn(column, e); }
+            } catch (TenonException e) {
+                throw inColumn(column, e);
+            }
         }
         return (int) (windowEnd - windowStart);
     }

@@ -1,7 +1,7 @@
 package dev.tenon.format.parquet;
 
-import dev.tenon.type.ValueRange;
 import dev.tenon.catalog.statistics.HeapSize;
+import dev.tenon.type.ValueRange;
 import java.io.Serializable;
 import java.util.BitSet;
 import java.util.List;
@@ -20,9 +20,9 @@ record ParquetSchema(List<ParquetColumn> columns, BitSet typeOrder) implements S
     private static final int COLUMN_BYTES = 80;
 
     /** Far more than a chunk has, and few enough that their sizes can be added. */
-private static final long MAX_VALUES = 1L << 40;
+    private static final long MAX_VALUES = 1L << 40;
 
-static ParquetSchema of(FileMetaData metadata) {
+    static ParquetSchema of(FileMetaData metadata) {
         BitSet typeOrder = new BitSet();
         for (int leaf = 0; leaf < metadata.getColumn_ordersSize(); leaf++) {
             typeOrder.set(leaf, metadata.getColumn_orders().get(leaf).isSetTYPE_ORDER());
@@ -33,7 +33,10 @@ static ParquetSchema of(FileMetaData metadata) {
     /** For a file that Tenon wrote, whose statistics are all in type order. */
     static ParquetSchema ofOwnFile(List<ParquetColumn> columns) {
         BitSet all = new BitSet();
-        columns.stream().flatMap(ParquetColumn::tree).filter(column -> column.leaf() >= 0).forEach(column -> all.set(column.leaf()));
+        columns.stream()
+                .flatMap(ParquetColumn::tree)
+                .filter(column -> column.leaf() >= 0)
+                .forEach(column -> all.set(column.leaf()));
         return new ParquetSchema(columns, all);
     }
 
@@ -43,15 +46,19 @@ static ParquetSchema of(FileMetaData metadata) {
     }
 
     long retainedBytes() {
-        return columns.stream().flatMap(ParquetColumn::tree).mapToLong(
+        return columns.stream()
+                .flatMap(ParquetColumn::tree)
+                .mapToLong(
                         column -> COLUMN_BYTES + HeapSize.ofValue(column.field().name()))
                 .sum();
     }
 
     private ColumnChunkInfo chunk(ParquetColumn column, RowGroup group, long dataEnd) {
         if (!column.members().isEmpty()) {
-return ColumnChunkInfo.nested(column.members().stream().map(member -> chunk(member, group, dataEnd)).toList());
-} else if (column.unsupportedKind() != null) {
+            return ColumnChunkInfo.nested(column.members().stream()
+                    .map(member -> chunk(member, group, dataEnd))
+                    .toList());
+        } else if (column.unsupportedKind() != null) {
             return ColumnChunkInfo.ABSENT;
         }
         MalformedException.check(column.leaf() < group.getColumnsSize(), "a row group lacks a column");
@@ -62,7 +69,10 @@ return ColumnChunkInfo.nested(column.members().stream().map(member -> chunk(memb
                 "a column is encrypted or lies in another file");
         ColumnMetaData metadata = chunk.getMeta_data();
         MalformedException.check(
-                (column.repetition() == 0 ? metadata.getNum_values() == group.getNum_rows() : metadata.getNum_values() >= group.getNum_rows() && metadata.getNum_values() < MAX_VALUES)
+                (column.repetition() == 0
+                                ? metadata.getNum_values() == group.getNum_rows()
+                                : metadata.getNum_values() >= group.getNum_rows()
+                                        && metadata.getNum_values() < MAX_VALUES)
                         && metadata.getType() == column.physical().toThrift(),
                 "its footer contradicts itself about a column");
         // Some writers give 0 for a dictionary that is missing, or that lies at the offset of the data.
@@ -77,8 +87,13 @@ return ColumnChunkInfo.nested(column.members().stream().map(member -> chunk(memb
                 start + length,
                 metadata.getTotal_uncompressed_size(),
                 metadata.getCodec(),
-                column.repetition() > 0 ? ValueRange.UNKNOWN : ChunkStatistics.range(
-                        column, metadata.getStatistics(), group.getNum_rows(), typeOrder.get(column.leaf())),
-                column.repetition() > 0 ? null : IndexLocation.of(chunk, typeOrder.get(column.leaf())), null, metadata.getNum_values(), List.of());
+                column.repetition() > 0
+                        ? ValueRange.UNKNOWN
+                        : ChunkStatistics.range(
+                                column, metadata.getStatistics(), group.getNum_rows(), typeOrder.get(column.leaf())),
+                column.repetition() > 0 ? null : IndexLocation.of(chunk, typeOrder.get(column.leaf())),
+                null,
+                metadata.getNum_values(),
+                List.of());
     }
 }

@@ -1,6 +1,5 @@
 package dev.tenon.format.parquet;
 
-import org.apache.parquet.format.JsonType;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.ByteSink;
@@ -25,6 +24,7 @@ import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.IntType;
+import org.apache.parquet.format.JsonType;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.MicroSeconds;
 import org.apache.parquet.format.NanoSeconds;
@@ -108,7 +108,7 @@ final class PlainEncoder {
                         .setType_length(WIDE_BYTES)
                         .setLogicalType(LogicalType.UUID(new UUIDType()));
             case JSON -> typed(element, PhysicalType.BYTE_ARRAY, ConvertedType.JSON, LogicalType.JSON(new JsonType()));
-case DECFLOAT, LIST, STRUCT, MAP -> throw new IllegalArgumentException("No leaf is a " + type);
+            case DECFLOAT, LIST, STRUCT, MAP -> throw new IllegalArgumentException("No leaf is a " + type);
             case INTERVAL ->
                 element.setType(PhysicalType.FIXED_LEN_BYTE_ARRAY.toThrift())
                         .setType_length(INTERVAL_BYTES)

@@ -1,13 +1,11 @@
 package dev.tenon.format.text;
 
-import java.util.Locale;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.format.common.FormatOptions;
 import dev.tenon.io.BlockInputStream;
 import dev.tenon.io.FileRef;
 import dev.tenon.io.InputFile;
-import dev.tenon.vector.Bytes;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
@@ -18,17 +16,16 @@ import java.nio.CharBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
-import java.util.Arrays;
-import java.util.zip.GZIPInputStream;
+import java.util.Locale;
 
 /** A file as a stream of UTF-8, whatever its compression and encoding. Offsets count the bytes of that stream. */
 public record TextFile(FileRef file, TextCompression compression, String encoding) implements Serializable {
-    
+
     private static final int MAX_SHOWN_CHARACTERS = 60;
 
     public static TextFile of(FileRef file, String encoding) {
         return new TextFile(file, TextCompression.of(file), encoding);
-}
+    }
 
     /** The name of the encoding that the options give, or of UTF-8. */
     public static String encoding(FormatOptions options) {

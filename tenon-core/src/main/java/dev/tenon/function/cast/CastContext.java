@@ -42,9 +42,11 @@ final class CastContext {
         return to;
     }
 
-    boolean orNull() { return orNull; }
+    boolean orNull() {
+        return orNull;
+    }
 
-Scratch scratch() {
+    Scratch scratch() {
         return scratch;
     }
 
@@ -91,9 +93,9 @@ Scratch scratch() {
             case TIMESTAMP, TIMESTAMP_TZ -> "; expected a real date and time as YYYY-MM-DD [HH:MM[:SS] [zone]]";
             case INTERVAL -> "; expected amounts and units, such as '1 day 2 hours'";
             case LIST -> "; expected [a, b]";
-case STRUCT -> "; expected {name: value}, with the names of its fields";
-case MAP -> "; expected {key=value}";
-case UUID -> "; expected 32 hexadecimal digits";
+            case STRUCT -> "; expected {name: value}, with the names of its fields";
+            case MAP -> "; expected {key=value}";
+            case UUID -> "; expected 32 hexadecimal digits";
             case BLOB -> "; write a backslash or a byte outside ASCII as \\xHH";
             default -> "";
         };

@@ -1,11 +1,10 @@
 package dev.tenon.function.cast;
 
-import dev.tenon.function.json.JsonWriter;
-import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.DATE;
 import static dev.tenon.type.Type.DECFLOAT;
 import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.TIME;
 import static dev.tenon.type.Type.TIMESTAMP;
 import static dev.tenon.type.Type.TIMESTAMP_TZ;
@@ -18,6 +17,7 @@ import dev.tenon.function.ValueText;
 import dev.tenon.function.datetime.DateParts;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.function.datetime.ZoneConverter;
+import dev.tenon.function.json.JsonWriter;
 import dev.tenon.type.ExactRange;
 import dev.tenon.type.Type;
 import dev.tenon.vector.LongVector;
@@ -38,14 +38,14 @@ public final class Casts {
 
     public static boolean exists(Type from, Type to) {
         if (from.equals(to) || from.equals(Type.NULL) || to.equals(VARCHAR) || to.equals(JSON)) {
- return true;
+            return true;
         }
         if (from.equals(DECFLOAT) || to.equals(DECFLOAT)) {
             return from.equals(VARCHAR) || from.equals(JSON) || isNumberOrBoolean(from) || to.isNumeric();
         }
         return switch (from.kind()) {
             case VARCHAR, JSON -> !to.equals(Type.NULL);
-case LIST, STRUCT, MAP -> NestedCasts.allMembers(from, to, Casts::exists);
+            case LIST, STRUCT, MAP -> NestedCasts.allMembers(from, to, Casts::exists);
             case DATE -> to.isTimestamp();
             case TIME, TIME_NS -> to.isTime();
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ -> to.isDateOrTimestamp() || to.isTime();
@@ -60,10 +60,14 @@ case LIST, STRUCT, MAP -> NestedCasts.allMembers(from, to, Casts::exists);
             return false;
         }
         if (from.isNested()) {
-return to.isNested() && (NestedCasts.changesKeys(from, to) || !NestedCasts.allMembers(from, to, (one, other) -> !canFail(one, other)));
-}
-if (from.equals(JSON)) { return !to.equals(VARCHAR); }
-if (from.isFloatingPoint()) {
+            return to.isNested()
+                    && (NestedCasts.changesKeys(from, to)
+                            || !NestedCasts.allMembers(from, to, (one, other) -> !canFail(one, other)));
+        }
+        if (from.equals(JSON)) {
+            return !to.equals(VARCHAR);
+        }
+        if (from.isFloatingPoint()) {
             return to.isNumeric() && !to.equals(DOUBLE);
         }
         if (from.equals(DECFLOAT)) {
@@ -110,15 +114,23 @@ if (from.isFloatingPoint()) {
             return Vectors.repeat(to, null, input.size(), scratch);
         }
         if (to.equals(VARCHAR)) {
-            return from.equals(Type.UUID) || from.equals(JSON) ? input : ValueText.format(from, input, environment.timeZone(), scratch);
+            return from.equals(Type.UUID) || from.equals(JSON)
+                    ? input
+                    : ValueText.format(from, input, environment.timeZone(), scratch);
         }
         CastContext cast = new CastContext(input, from, to, orNull, scratch);
         if (to.equals(JSON)) {
-return from.equals(VARCHAR) ? NestedParser.validate(cast) : new JsonWriter(environment.timeZone(), scratch).format(from, input);
-}
-if (from.isNested()) { return NestedCasts.convert(cast, environment); }
-if (from.equals(JSON) || to.isNested()) { return NestedParser.parse(cast, environment); }
-if (to.equals(DECFLOAT)) {
+            return from.equals(VARCHAR)
+                    ? NestedParser.validate(cast)
+                    : new JsonWriter(environment.timeZone(), scratch).format(from, input);
+        }
+        if (from.isNested()) {
+            return NestedCasts.convert(cast, environment);
+        }
+        if (from.equals(JSON) || to.isNested()) {
+            return NestedParser.parse(cast, environment);
+        }
+        if (to.equals(DECFLOAT)) {
             return DecFloatCasts.widen(cast);
         }
         if (from.equals(DECFLOAT)) {
@@ -150,7 +162,10 @@ if (to.equals(DECFLOAT)) {
 
     public static void requireExists(Type from, Type to) {
         if (!exists(from, to)) {
-            throw new TenonException(ErrorCode.TYPE_MISMATCH, "Cannot cast " + from + " to " + to + (from.isStruct() && to.isStruct() ? "; each field needs one to go to" : ""));
+            throw new TenonException(
+                    ErrorCode.TYPE_MISMATCH,
+                    "Cannot cast " + from + " to " + to
+                            + (from.isStruct() && to.isStruct() ? "; each field needs one to go to" : ""));
         }
     }
 

@@ -1,11 +1,11 @@
 package dev.tenon.function.cast;
 
-import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.DATE;
 import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.TIMESTAMP;
 import static dev.tenon.type.Type.TIMESTAMP_TZ;
 import static dev.tenon.type.Type.VARCHAR;
@@ -122,7 +122,8 @@ public final class Coercions {
             case BIGINT -> type.isInteger();
             case DOUBLE -> type.isNumeric();
             case VARCHAR -> type.equals(Type.UUID) || type.equals(JSON);
-case LIST, STRUCT, MAP -> NestedCasts.allMembers(type, parameter, (one, other) -> isImplicit(Operand.of(one), other));
+            case LIST, STRUCT, MAP ->
+                NestedCasts.allMembers(type, parameter, (one, other) -> isImplicit(Operand.of(one), other));
             case TIME, TIME_NS -> type.isTime();
             case TIMESTAMP, TIMESTAMP_TZ, TIMESTAMP_NS, TIMESTAMP_NS_TZ ->
                 type.isDateOrTimestamp() && (parameter.hasTimeZone() || !type.hasTimeZone());
@@ -148,12 +149,16 @@ case LIST, STRUCT, MAP -> NestedCasts.allMembers(type, parameter, (one, other) -
             return Type.TIME_NS;
         }
         Type merged = left.isNested() ? NestedCasts.merge(left, right, Coercions::commonSupertype) : null;
-if (merged != null) { return merged; }
-if (left.equals(VARCHAR) || right.equals(VARCHAR)) {
+        if (merged != null) {
+            return merged;
+        }
+        if (left.equals(VARCHAR) || right.equals(VARCHAR)) {
             return left.equals(BLOB) || right.equals(BLOB) ? BLOB : VARCHAR;
         }
-        if (left.equals(JSON) || right.equals(JSON)) { return JSON; }
-if ((left.equals(BOOLEAN) && right.isNumeric()) || (right.equals(BOOLEAN) && left.isNumeric())) {
+        if (left.equals(JSON) || right.equals(JSON)) {
+            return JSON;
+        }
+        if ((left.equals(BOOLEAN) && right.isNumeric()) || (right.equals(BOOLEAN) && left.isNumeric())) {
             return left.isNumeric() ? left : right;
         }
         throw new TenonException(

@@ -1,8 +1,8 @@
 package dev.tenon.function.cast;
 
-import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.DECFLOAT;
 import static dev.tenon.type.Type.DOUBLE;
+import static dev.tenon.type.Type.JSON;
 import static dev.tenon.type.Type.VARCHAR;
 
 import dev.tenon.function.DecFloat;
@@ -31,11 +31,20 @@ public final class ComparisonTypes {
                 .filter(operand -> !operand.type().equals(Type.NULL))
                 .toList();
         List<Operand> texts = values.stream().filter(ComparisonTypes::isText).toList();
-        if (values.stream().filter(operand -> !isText(operand)).allMatch(operand -> operand.type().isNested()) && texts.size() < values.size()) {
-return values.stream().filter(operand -> !isText(operand)).map(Operand::type).reduce(ComparisonTypes::ofMembers).orElseThrow();
-}
-Type common = ignoringText(values);
-if (common.equals(VARCHAR)) { return common; }
+        if (values.stream()
+                        .filter(operand -> !isText(operand))
+                        .allMatch(operand -> operand.type().isNested())
+                && texts.size() < values.size()) {
+            return values.stream()
+                    .filter(operand -> !isText(operand))
+                    .map(Operand::type)
+                    .reduce(ComparisonTypes::ofMembers)
+                    .orElseThrow();
+        }
+        Type common = ignoringText(values);
+        if (common.equals(VARCHAR)) {
+            return common;
+        }
         if (common.isNumeric()) {
             return ofNumbers(values, common);
         }
@@ -47,19 +56,19 @@ if (common.equals(VARCHAR)) { return common; }
     }
 
     /** Nested values are compared member by member, each pair in its own comparison type. */
-private static Type ofMembers(Type left, Type right) {
-Type merged = left.isNested() ? NestedCasts.merge(left, right, ComparisonTypes::ofMembers) : null;
-List<Operand> both = List.of(Operand.of(left), Operand.of(right));
-return merged != null ? merged : left.isNested() ? Coercions.commonType(both) : of(both);
-}
+    private static Type ofMembers(Type left, Type right) {
+        Type merged = left.isNested() ? NestedCasts.merge(left, right, ComparisonTypes::ofMembers) : null;
+        List<Operand> both = List.of(Operand.of(left), Operand.of(right));
+        return merged != null ? merged : left.isNested() ? Coercions.commonType(both) : of(both);
+    }
 
-/** The common type of the operands that are not text, unless all are. */
+    /** The common type of the operands that are not text, unless all are. */
     public static Type ignoringText(List<Operand> operands) {
         List<Operand> typed = operands.stream()
                 .filter(operand -> !isText(operand) && !operand.type().equals(Type.NULL))
                 .toList();
         Type common = Coercions.commonType(typed.isEmpty() ? operands : typed);
-return common.equals(JSON) ? VARCHAR : common;
+        return common.equals(JSON) ? VARCHAR : common;
     }
 
     private static Type ofNumbers(List<Operand> operands, Type common) {

@@ -39,7 +39,8 @@ final class TextCasts {
             case INTERVAL -> toIntervals(text, cast);
             case BLOB -> toBlobs(text, cast);
             case TINYINT, SMALLINT, INTEGER, BIGINT, HUGEINT, DECIMAL -> toExact(text, cast);
-            case NULL, VARCHAR, DECFLOAT, JSON, LIST, STRUCT, MAP -> throw cast.to().unexpectedIn("a cast from text");
+            case NULL, VARCHAR, DECFLOAT, JSON, LIST, STRUCT, MAP ->
+                throw cast.to().unexpectedIn("a cast from text");
         };
     }
 

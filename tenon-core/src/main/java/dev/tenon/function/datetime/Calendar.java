@@ -131,9 +131,11 @@ public final class Calendar {
     }
 
     /** The timestamp at the start of a day. A day out of range gives an infinity, and so keeps its order. */
-public static long midnight(long day) { return isInRange(day) ? day * MICROS_PER_DAY : Long.signum(day) * Infinities.TIMESTAMP; }
+    public static long midnight(long day) {
+        return isInRange(day) ? day * MICROS_PER_DAY : Long.signum(day) * Infinities.TIMESTAMP;
+    }
 
-private static long thursdayOfWeek(long day) {
+    private static long thursdayOfWeek(long day) {
         return day + 4 - isoWeekday(day);
     }
 }

@@ -1,7 +1,5 @@
 package dev.tenon.function.datetime;
 
-import dev.tenon.error.ErrorCode;
-import dev.tenon.error.TenonException;
 import static dev.tenon.function.datetime.Calendar.DAYS_PER_WEEK;
 import static dev.tenon.function.datetime.Calendar.MICROS_PER_HOUR;
 import static dev.tenon.function.datetime.Calendar.MICROS_PER_MILLI;
@@ -15,6 +13,8 @@ import static dev.tenon.type.Type.INTERVAL;
 import static dev.tenon.type.Type.TIMESTAMP;
 import static dev.tenon.type.Type.TIMESTAMP_TZ;
 
+import dev.tenon.error.ErrorCode;
+import dev.tenon.error.TenonException;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.CallSite;
 import dev.tenon.function.Kernel;
@@ -123,10 +123,12 @@ public final class DateParts {
         long[] results = scratch.longs(timestamps.size());
         for (int row = 0; row < timestamps.size(); row++) {
             results[row] = dates ? Calendar.dayOf(micros[row]) : Calendar.timeOf(micros[row]);
-if (Infinities.isInfiniteTimestamp(micros[row]) && !timestamps.isNull(row)) {
-if (!dates) { throw new TenonException(ErrorCode.INVALID_CAST, "Infinity has no time of day"); }
-results[row] = Long.signum(micros[row]) * Infinities.DATE;
-}
+            if (Infinities.isInfiniteTimestamp(micros[row]) && !timestamps.isNull(row)) {
+                if (!dates) {
+                    throw new TenonException(ErrorCode.INVALID_CAST, "Infinity has no time of day");
+                }
+                results[row] = Long.signum(micros[row]) * Infinities.DATE;
+            }
         }
         return new LongVector(timestamps.size(), results, timestamps.nulls());
     }

@@ -142,19 +142,24 @@ public final class TemporalArithmetic {
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {
             if (!arguments.isNull(row)) {
-                results[row] = plus(timestamps[row], direction, intervals.high()[row], intervals.low()[row], zone);
-}
+                results[row] = plus(
+                        timestamps[row],
+                        direction,
+                        intervals.high()[row],
+                        intervals.low()[row],
+                        zone);
+            }
         }
         return arguments.result(results);
     }
 
     /** Adds an interval, given as its two words, so many times. An overflow is an {@link ArithmeticException}. */
-public static long plus(long timestamp, long times, long high, long micros, @Nullable ZoneConverter zone) {
-long moved = shift(timestamp, times * Interval.monthsOf(high), times * Interval.daysOf(high), zone);
-return Math.addExact(moved, Math.multiplyExact(times, micros));
-}
+    public static long plus(long timestamp, long times, long high, long micros, @Nullable ZoneConverter zone) {
+        long moved = shift(timestamp, times * Interval.monthsOf(high), times * Interval.daysOf(high), zone);
+        return Math.addExact(moved, Math.multiplyExact(times, micros));
+    }
 
-/** Adds months and days in local time, so the time of day is kept across a daylight saving change. */
+    /** Adds months and days in local time, so the time of day is kept across a daylight saving change. */
     private static long shift(long timestamp, long months, long days, @Nullable ZoneConverter zone) {
         if (months == 0 && days == 0) {
             return timestamp;

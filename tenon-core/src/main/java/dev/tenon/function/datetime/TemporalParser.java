@@ -86,12 +86,15 @@ public final class TemporalParser {
     }
 
     private long infinity(TypeKind kind) {
-long sign = accept('-') ? -1 : 1;
-boolean matches = end - at <= "+infinity".length() && new String(data, at, end - at, StandardCharsets.UTF_8).replace("+", "").equalsIgnoreCase("infinity");
-return matches ? sign * (kind == TypeKind.DATE ? Infinities.DATE : Infinities.TIMESTAMP) : INVALID;
-}
+        long sign = accept('-') ? -1 : 1;
+        boolean matches = end - at <= "+infinity".length()
+                && new String(data, at, end - at, StandardCharsets.UTF_8)
+                        .replace("+", "")
+                        .equalsIgnoreCase("infinity");
+        return matches ? sign * (kind == TypeKind.DATE ? Infinities.DATE : Infinities.TIMESTAMP) : INVALID;
+    }
 
-private long fromClock(TypeKind kind, long day) {
+    private long fromClock(TypeKind kind, long day) {
         long time = time();
         if (time == INVALID) {
             return INVALID;

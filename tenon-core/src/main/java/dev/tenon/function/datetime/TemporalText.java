@@ -14,10 +14,10 @@ public final class TemporalText {
 
     public static void writeDate(long day, TextBuilder text) {
         if (Infinities.isInfiniteDate(day)) {
-text.appendAscii(Infinities.text(day));
-return;
-}
-long civil = Calendar.civil(day);
+            text.appendAscii(Infinities.text(day));
+            return;
+        }
+        long civil = Calendar.civil(day);
         long year = Calendar.year(civil);
         text.appendNumber(year > 0 ? year : 1 - year, 4).append('-');
         text.appendNumber(Calendar.month(civil), 2).append('-').appendNumber(Calendar.dayOfMonth(civil), 2);

@@ -50,8 +50,10 @@ public final class ZoneConverter {
 
     /** An ambiguous local time gives the later instant. A local time in a gap uses the offset before the gap. */
     public long toInstant(long wallClock) {
-        if (Infinities.isInfiniteTimestamp(wallClock)) { return wallClock; }
-long later = offsetAt(wallClock + MICROS_PER_DAY);
+        if (Infinities.isInfiniteTimestamp(wallClock)) {
+            return wallClock;
+        }
+        long later = offsetAt(wallClock + MICROS_PER_DAY);
         if (offsetAt(wallClock - later) == later) {
             return wallClock - later;
         }

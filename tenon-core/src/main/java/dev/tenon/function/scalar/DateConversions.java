@@ -1,6 +1,5 @@
 package dev.tenon.function.scalar;
 
-import dev.tenon.vector.LongVector;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.DATE;
@@ -27,6 +26,7 @@ import dev.tenon.function.datetime.TemporalArithmetic;
 import dev.tenon.function.datetime.ZoneConverter;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.LongVector;
 import dev.tenon.vector.Vector;
 import java.time.ZoneOffset;
 import java.util.HashMap;
@@ -49,7 +49,8 @@ public final class DateConversions {
                                 "strptime(text, pattern)",
                                 "Parses a timestamp by a pattern of `strftime`. Text that does not match is an error.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofC)),
-define("try_strptime(text, pattern)", "The same, with NULL for text that does not match.").specialized(READING, site -> reader(site, DatePatterns::ofC, true)),
+                define("try_strptime(text, pattern)", "The same, with NULL for text that does not match.")
+                        .specialized(READING, site -> reader(site, DatePatterns::ofC, true)),
                 define("str_to_date(text, pattern)", "Parses a timestamp by a pattern of `date_format`.")
                         .specialized(READING, site -> reader(site, DatePatterns::ofMySql)),
                 define("to_date(x [, pattern])", "Casts to a date, or parses one by a pattern of `to_char`.")
@@ -73,8 +74,10 @@ define("try_strptime(text, pattern)", "The same, with NULL for text that does no
                             return arguments -> zone.toWallClock(instants(arguments), arguments.scratch());
                         }),
                 define("unix_timestamp(x)", "The Unix time, in whole seconds, of a date or timestamp in `time_zone`.")
-                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds).onFiniteDates(),
-                define("epoch_ns(x)", "The nanoseconds from 1970 to a date or timestamp, as a `HUGEINT`.").onFiniteDates()
+                        .overload(Signature.of(BIGINT, TIMESTAMP_TZ), DateConversions::seconds)
+                        .onFiniteDates(),
+                define("epoch_ns(x)", "The nanoseconds from 1970 to a date or timestamp, as a `HUGEINT`.")
+                        .onFiniteDates()
                         .overload(Signature.of(Type.HUGEINT, Type.TIMESTAMP_NS), arguments -> arguments.vector(0))
                         .overload(Signature.of(Type.HUGEINT, Type.TIMESTAMP_NS_TZ), arguments -> arguments.vector(0)),
                 timezone().onFiniteDates());
@@ -96,15 +99,19 @@ define("try_strptime(text, pattern)", "The same, with NULL for text that does no
                 site -> inZone(site, ZoneConverter::toWallClock));
     }
 
-    private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) { return reader(site, dialect, false); }
-private static Kernel reader(CallSite site, Function<String, DateFormat> dialect, boolean lenient) {
+    private static Kernel reader(CallSite site, Function<String, DateFormat> dialect) {
+        return reader(site, dialect, false);
+    }
+
+    private static Kernel reader(CallSite site, Function<String, DateFormat> dialect, boolean lenient) {
         List<DateFormat.Element> constant = site.constant(1) instanceof String pattern
                 ? dialect.apply(pattern).elements()
                 : null;
         boolean isDate = site.result().equals(DATE);
         return arguments -> {
             BytesVector strings = arguments.bytes(0);
-            BytesVector patterns = arguments.bytes(1); boolean[] nulls = arguments.scratch().booleans(arguments.count());
+            BytesVector patterns = arguments.bytes(1);
+            boolean[] nulls = arguments.scratch().booleans(arguments.count());
             long[] results = arguments.newLongs();
             for (int row = 0; row < arguments.count(); row++) {
                 long timestamp = arguments.isNull(row)
@@ -115,13 +122,15 @@ private static Kernel reader(CallSite site, Function<String, DateFormat> dialect
                                         ? constant
                                         : dialect.apply(patterns.string(row)).elements());
                 nulls[row] = arguments.isNull(row) || timestamp == DatePatternParser.INVALID;
-if (timestamp == DatePatternParser.INVALID && !lenient) {
+                if (timestamp == DatePatternParser.INVALID && !lenient) {
                     throw new TenonException(
                             ErrorCode.INVALID_ARGUMENT,
                             ValueText.quoted(strings.string(row)) + " is not a real date in the form "
                                     + ValueText.quoted(patterns.string(row)));
                 }
-                results[row] = nulls[row] ? 0 : isDate ? Calendar.dayOf(timestamp) : timestamp; } return lenient ? new LongVector(arguments.count(), results, nulls) : arguments.result(results);
+                results[row] = nulls[row] ? 0 : isDate ? Calendar.dayOf(timestamp) : timestamp;
+            }
+            return lenient ? new LongVector(arguments.count(), results, nulls) : arguments.result(results);
         };
     }
 

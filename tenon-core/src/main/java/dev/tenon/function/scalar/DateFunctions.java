@@ -47,7 +47,8 @@ public final class DateFunctions {
 
     public static List<FunctionDefinition> definitions() {
         return Stream.of(general(), CalendarFunctions.definitions(), parts(), formatting(), intervals())
-                .flatMap(List::stream).map(FunctionDefinition::onFiniteDates)
+                .flatMap(List::stream)
+                .map(FunctionDefinition::onFiniteDates)
                 .toList();
     }
 
@@ -260,15 +261,18 @@ public final class DateFunctions {
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {
             results[row] = arguments.isNull(row) ? 0 : dayOf(years[row], months[row], days[row]);
-}
-return arguments.result(results);
+        }
+        return arguments.result(results);
     }
 
     static long dayOf(long year, long month, long day) {
-if (!Calendar.isDate(year, month, day)) { throw new TenonException(ErrorCode.OUT_OF_RANGE, "There is no date " + year + "-" + month + "-" + day); }
-return Calendar.day(year, (int) month, (int) day);
-}
-private static Vector lastDay(Arguments arguments) {
+        if (!Calendar.isDate(year, month, day)) {
+            throw new TenonException(ErrorCode.OUT_OF_RANGE, "There is no date " + year + "-" + month + "-" + day);
+        }
+        return Calendar.day(year, (int) month, (int) day);
+    }
+
+    private static Vector lastDay(Arguments arguments) {
         long[] days = arguments.longs(0);
         long[] results = arguments.newLongs();
         for (int row = 0; row < arguments.count(); row++) {

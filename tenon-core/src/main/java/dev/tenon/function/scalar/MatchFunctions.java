@@ -1,7 +1,5 @@
 package dev.tenon.function.scalar;
 
-import dev.tenon.function.nested.ListSearchFunctions;
-import dev.tenon.function.nested.ListSignatures;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BOOLEAN;
@@ -12,6 +10,8 @@ import dev.tenon.function.CallSite;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
+import dev.tenon.function.nested.ListSearchFunctions;
+import dev.tenon.function.nested.ListSignatures;
 import dev.tenon.function.text.LikeMatcher;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
@@ -43,7 +43,8 @@ public final class MatchFunctions {
                         .overload(
                                 TEST, (PredicateKernel) (arguments, selected) -> hasAtEdge(arguments, false, selected)),
                 define("contains(text, part)", "Whether the part occurs in the text; of a list, `list_contains`.")
-                        .overload(TEST, (PredicateKernel) MatchFunctions::contains).generic(ListSignatures.onListAndValue(BOOLEAN), ListSearchFunctions::contains),
+                        .overload(TEST, (PredicateKernel) MatchFunctions::contains)
+                        .generic(ListSignatures.onListAndValue(BOOLEAN), ListSearchFunctions::contains),
                 define(
                                 "strpos(text, part)",
                                 "Where the part first occurs, from 1, or 0. Also `POSITION(part IN text)`.")

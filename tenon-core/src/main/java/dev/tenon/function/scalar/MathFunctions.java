@@ -1,8 +1,5 @@
 package dev.tenon.function.scalar;
 
-import dev.tenon.function.datetime.Infinities;
-import org.jspecify.annotations.Nullable;
-import dev.tenon.function.Operand;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BOOLEAN;
 import static dev.tenon.type.Type.DOUBLE;
@@ -10,11 +7,14 @@ import static dev.tenon.type.Type.DOUBLE;
 import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Kernel;
+import dev.tenon.function.Operand;
 import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
+import dev.tenon.function.datetime.Infinities;
 import dev.tenon.vector.Vector;
 import dev.tenon.vector.Vectors;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The mathematical functions of doubles. They never fail: outside its domain a function returns NaN or an infinity, as
@@ -43,7 +43,10 @@ public final class MathFunctions {
         COT,
         ASIN,
         ACOS,
-        ATAN, SINH, COSH, TANH,
+        ATAN,
+        SINH,
+        COSH,
+        TANH,
         DEGREES,
         RADIANS,
         POWER,
@@ -63,7 +66,10 @@ public final class MathFunctions {
 
         private double compute(double x, double y) {
             return switch (this) {
-                case SINH -> Math.sinh(x); case COSH -> Math.cosh(x); case TANH -> Math.tanh(x); case SQRT -> Math.sqrt(x);
+                case SINH -> Math.sinh(x);
+                case COSH -> Math.cosh(x);
+                case TANH -> Math.tanh(x);
+                case SQRT -> Math.sqrt(x);
                 case CBRT -> Math.cbrt(x);
                 case EXP -> Math.exp(x);
                 case LN -> Math.log(x);
@@ -116,10 +122,16 @@ public final class MathFunctions {
                 define("atan2(y, x)", "The angle of the point (`x`, `y`).").overload(BINARY, Formula.ATAN2),
                 define("degrees(x)", "Radians as degrees.").overload(UNARY, Formula.DEGREES),
                 define("radians(x)", "Degrees as radians.").overload(UNARY, Formula.RADIANS),
-                define("sinh(x)", "The hyperbolic sine.").overload(UNARY, Formula.SINH), define("cosh(x)", "The hyperbolic cosine.").overload(UNARY, Formula.COSH), define("tanh(x)", "The hyperbolic tangent.").overload(UNARY, Formula.TANH), define("isnan(x)", "Whether the value is NaN.").overload(TEST, classTest(true, false, false)),
-                define("isinf(x)", "Whether a number, date or timestamp is infinite.").overload(TEST, classTest(false, true, false)).generic(MathFunctions::onDate, site -> Infinities.test(site, true)),
+                define("sinh(x)", "The hyperbolic sine.").overload(UNARY, Formula.SINH),
+                define("cosh(x)", "The hyperbolic cosine.").overload(UNARY, Formula.COSH),
+                define("tanh(x)", "The hyperbolic tangent.").overload(UNARY, Formula.TANH),
+                define("isnan(x)", "Whether the value is NaN.").overload(TEST, classTest(true, false, false)),
+                define("isinf(x)", "Whether a number, date or timestamp is infinite.")
+                        .overload(TEST, classTest(false, true, false))
+                        .generic(MathFunctions::onDate, site -> Infinities.test(site, true)),
                 define("isfinite(x)", "Whether the value is neither infinite nor NaN.")
-                        .overload(TEST, classTest(false, false, true)).generic(MathFunctions::onDate, site -> Infinities.test(site, false)),
+                        .overload(TEST, classTest(false, false, true))
+                        .generic(MathFunctions::onDate, site -> Infinities.test(site, false)),
                 define("random()", "A new number for each row, from 0 to below 1.")
                         .alias("rand")
                         .nondeterministic()
@@ -141,7 +153,9 @@ public final class MathFunctions {
         };
     }
 
-private static @Nullable Signature onDate(List<Operand> operands) {
-return operands.size() == 1 && operands.get(0).type().isDateOrTimestamp() ? Signature.of(BOOLEAN, operands.get(0).type()) : null;
-}
+    private static @Nullable Signature onDate(List<Operand> operands) {
+        return operands.size() == 1 && operands.get(0).type().isDateOrTimestamp()
+                ? Signature.of(BOOLEAN, operands.get(0).type())
+                : null;
+    }
 }

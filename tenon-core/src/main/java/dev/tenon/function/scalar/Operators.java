@@ -44,7 +44,8 @@ public final class Operators {
 
     public static List<FunctionDefinition> definitions() {
         return List.of(
-                plus().onFiniteDates(), minus().onFiniteDates(),
+                plus().onFiniteDates(),
+                minus().onFiniteDates(),
                 numeric("a * b", "Product of numbers, or of an interval and a number.", ArithmeticOperator.MULTIPLY)
                         .overload(Signature.of(INTERVAL, INTERVAL, BIGINT).failing(), IntervalArithmetic::multiply)
                         .overload(

@@ -1,10 +1,5 @@
 package dev.tenon.function.scalar;
 
-import java.util.ArrayList;
-import java.util.function.Consumer;
-import dev.tenon.vector.ListVector;
-import dev.tenon.type.Type;
-import dev.tenon.vector.VectorBuilder;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BOOLEAN;
@@ -17,9 +12,14 @@ import dev.tenon.function.Kernel;
 import dev.tenon.function.PredicateKernel;
 import dev.tenon.function.Signature;
 import dev.tenon.function.text.TextBuilder;
+import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
+import dev.tenon.vector.ListVector;
+import dev.tenon.vector.VectorBuilder;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
@@ -27,11 +27,11 @@ import java.util.regex.Matcher;
 /** The regular expression functions. The first argument is the text, and the second the pattern. */
 public final class RegexFunctions {
     /** What a string in a list takes beside its characters. */
-private static final int PART_BYTES = 56;
+    private static final int PART_BYTES = 56;
 
-private static final Type TEXTS = Type.list(VARCHAR);
+    private static final Type TEXTS = Type.list(VARCHAR);
 
-private RegexFunctions() {}
+    private RegexFunctions() {}
 
     public static List<FunctionDefinition> definitions() {
         return List.of(
@@ -53,11 +53,16 @@ private RegexFunctions() {}
                                 Signature.of(VARCHAR, VARCHAR, VARCHAR, BIGINT).failing(),
                                 site -> extraction(new Regex(site))),
                 define("regexp_extract_all(text, pattern [, group])", "The list of all matches, or of a group of each.")
-.specialized(Signature.of(TEXTS, VARCHAR, VARCHAR).failing(), site -> parts(new Regex(site), false))
-.specialized(Signature.of(TEXTS, VARCHAR, VARCHAR, BIGINT).failing(), site -> parts(new Regex(site), false)),
-define("regexp_split_to_array(text, pattern)", "The list of the parts between the matches.").alias("string_split_regex", "str_split_regex")
-.specialized(Signature.of(TEXTS, VARCHAR, VARCHAR).failing(), site -> parts(new Regex(site), true)),
-define(
+                        .specialized(
+                                Signature.of(TEXTS, VARCHAR, VARCHAR).failing(), site -> parts(new Regex(site), false))
+                        .specialized(
+                                Signature.of(TEXTS, VARCHAR, VARCHAR, BIGINT).failing(),
+                                site -> parts(new Regex(site), false)),
+                define("regexp_split_to_array(text, pattern)", "The list of the parts between the matches.")
+                        .alias("string_split_regex", "str_split_regex")
+                        .specialized(
+                                Signature.of(TEXTS, VARCHAR, VARCHAR).failing(), site -> parts(new Regex(site), true)),
+                define(
                                 "regexp_replace(text, pattern, new [, options])",
                                 "With the first match replaced, or with option `g` all. In `new`, `\\1` is a group.")
                         .specialized(
@@ -114,42 +119,48 @@ define(
     }
 
     /** Gives the matches of each text, or else what is between them. */
-private static Kernel parts(Regex regex, boolean between) {
-return arguments -> {
-BytesVector strings = arguments.bytes(0);
-BytesVector patterns = arguments.bytes(1);
-VectorBuilder parts = VectorBuilder.of(VARCHAR, 0);
-int[] starts = arguments.scratch().ints(arguments.count());
-int[] ends = arguments.scratch().ints(arguments.count());
-for (int row = 0; row < arguments.count(); row++) {
-starts[row] = parts.size();
-if (!arguments.isNull(row)) {
-String text = strings.string(row);
-long number = arguments.arity() > 2 ? arguments.longs(2)[row] : 0;
-Consumer<String> charge = part -> arguments.scratch().charge(PART_BYTES + 2L * part.length());
-regex.use(patterns.string(row), "").match(text, matcher -> partsOf(text, matcher, between ? -1 : Math.abs(number), charge)).forEach(parts::add);
-}
-ends[row] = parts.size();
-}
-return new ListVector(TEXTS, arguments.count(), starts, ends, parts.build(), arguments.nulls());
-};
-}
-/** A group of each match or, for -1, the text between matches. An empty match splits only between two characters. */
-private static List<String> partsOf(String text, Matcher matcher, long group, Consumer<String> charge) {
-List<String> parts = new ArrayList<>();
-int copied = 0;
-while (matcher.find()) {
-boolean isAtEnd = matcher.start() == text.length();
-if ((isAtEnd || !Character.isLowSurrogate(text.charAt(matcher.start()))) && (group >= 0 || (matcher.end() > copied && !isAtEnd))) {
-parts.add(group >= 0 ? group(matcher, group) : text.substring(copied, matcher.start()));
-charge.accept(parts.get(parts.size() - 1));
-copied = matcher.end();
-}
-}
-if (group < 0) { parts.add(text.substring(copied)); }
-return parts;
-}
-private static Kernel replacement(Regex regex) {
+    private static Kernel parts(Regex regex, boolean between) {
+        return arguments -> {
+            BytesVector strings = arguments.bytes(0);
+            BytesVector patterns = arguments.bytes(1);
+            VectorBuilder parts = VectorBuilder.of(VARCHAR, 0);
+            int[] starts = arguments.scratch().ints(arguments.count());
+            int[] ends = arguments.scratch().ints(arguments.count());
+            for (int row = 0; row < arguments.count(); row++) {
+                starts[row] = parts.size();
+                if (!arguments.isNull(row)) {
+                    String text = strings.string(row);
+                    long number = arguments.arity() > 2 ? arguments.longs(2)[row] : 0;
+                    Consumer<String> charge = part -> arguments.scratch().charge(PART_BYTES + 2L * part.length());
+                    regex.use(patterns.string(row), "")
+                            .match(text, matcher -> partsOf(text, matcher, between ? -1 : Math.abs(number), charge))
+                            .forEach(parts::add);
+                }
+                ends[row] = parts.size();
+            }
+            return new ListVector(TEXTS, arguments.count(), starts, ends, parts.build(), arguments.nulls());
+        };
+    }
+    /** A group of each match or, for -1, the text between matches. An empty match splits only between two characters. */
+    private static List<String> partsOf(String text, Matcher matcher, long group, Consumer<String> charge) {
+        List<String> parts = new ArrayList<>();
+        int copied = 0;
+        while (matcher.find()) {
+            boolean isAtEnd = matcher.start() == text.length();
+            if ((isAtEnd || !Character.isLowSurrogate(text.charAt(matcher.start())))
+                    && (group >= 0 || (matcher.end() > copied && !isAtEnd))) {
+                parts.add(group >= 0 ? group(matcher, group) : text.substring(copied, matcher.start()));
+                charge.accept(parts.get(parts.size() - 1));
+                copied = matcher.end();
+            }
+        }
+        if (group < 0) {
+            parts.add(text.substring(copied));
+        }
+        return parts;
+    }
+
+    private static Kernel replacement(Regex regex) {
         return arguments -> {
             BytesVector strings = arguments.bytes(0);
             BytesVector patterns = arguments.bytes(1);

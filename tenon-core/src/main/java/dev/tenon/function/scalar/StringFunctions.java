@@ -1,8 +1,5 @@
 package dev.tenon.function.scalar;
 
-import dev.tenon.vector.Vectors;
-import dev.tenon.function.nested.ListFunctions;
-import dev.tenon.function.nested.ListSignatures;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
@@ -14,12 +11,15 @@ import dev.tenon.function.Arguments;
 import dev.tenon.function.FunctionDefinition;
 import dev.tenon.function.Operand;
 import dev.tenon.function.Signature;
+import dev.tenon.function.nested.ListFunctions;
+import dev.tenon.function.nested.ListSignatures;
 import dev.tenon.function.text.TextBuilder;
 import dev.tenon.function.text.TextSearch;
 import dev.tenon.function.text.Utf8;
 import dev.tenon.type.Type;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Vector;
+import dev.tenon.vector.Vectors;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -39,7 +39,7 @@ public final class StringFunctions {
         Signature padding = Signature.of(VARCHAR, VARCHAR, BIGINT, VARCHAR).failing();
         return List.of(
                 define("a || b", "Joins two lists, two blobs, or any other two values as text. NULL if either is.")
-.generic(ListSignatures::onLists, ListFunctions::concatenation)
+                        .generic(ListSignatures::onLists, ListFunctions::concatenation)
                         .generic(StringFunctions::pair, site -> arguments -> concatenate(arguments, false)),
                 define("concat(a, ...)", "Joins any values as text, leaving out NULLs.")
                         .handlingNulls()
@@ -49,7 +49,8 @@ public final class StringFunctions {
                         .generic(operands -> texts(operands, 2), site -> arguments -> concatenate(arguments, true)),
                 define("length(text)", "The number of characters, or of the elements of a list.")
                         .alias("len", "char_length", "character_length")
-                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::characterCounts).generic(ListFunctions::ofLength, ListFunctions::length),
+                        .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::characterCounts)
+                        .generic(ListFunctions::ofLength, ListFunctions::length),
                 define("octet_length(text)", "The number of bytes in text, as UTF-8, or in a blob.")
                         .alias("strlen")
                         .overload(Signature.of(BIGINT, VARCHAR), StringFunctions::byteCounts)
@@ -74,7 +75,9 @@ public final class StringFunctions {
                                 "translate(text, from, to)",
                                 "Replaces each character of `from` by the one at the same position in `to`, or removes it if `to` is shorter.")
                         .overload(Signature.of(VARCHAR, VARCHAR, VARCHAR, VARCHAR), StringFunctions::translate),
-                define("error(message)", "Fails the statement with this message, as in a branch of `CASE`.").overload(Signature.of(Type.NULL, VARCHAR).failing(), StringFunctions::error), define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
+                define("error(message)", "Fails the statement with this message, as in a branch of `CASE`.")
+                        .overload(Signature.of(Type.NULL, VARCHAR).failing(), StringFunctions::error),
+                define("reverse(text)", "The characters in reverse order.").overload(TEXT, StringFunctions::reverse),
                 define("repeat(text, n)", "The text repeated `n` times.")
                         .overload(Signature.of(VARCHAR, VARCHAR, BIGINT).failing(), StringFunctions::repeat));
     }
@@ -264,10 +267,13 @@ public final class StringFunctions {
         return arguments.result(text);
     }
 
-private static Vector error(Arguments arguments) {
-for (int row = 0; row < arguments.count(); row++) {
-if (!arguments.isNull(row)) { throw new TenonException(ErrorCode.INVALID_ARGUMENT, arguments.bytes(0).string(row)); }
-}
-return Vectors.repeat(Type.NULL, null, arguments.count(), arguments.scratch());
-}
+    private static Vector error(Arguments arguments) {
+        for (int row = 0; row < arguments.count(); row++) {
+            if (!arguments.isNull(row)) {
+                throw new TenonException(
+                        ErrorCode.INVALID_ARGUMENT, arguments.bytes(0).string(row));
+            }
+        }
+        return Vectors.repeat(Type.NULL, null, arguments.count(), arguments.scratch());
+    }
 }

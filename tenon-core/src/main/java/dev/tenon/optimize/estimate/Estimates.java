@@ -1,15 +1,15 @@
 package dev.tenon.optimize.estimate;
 
-import dev.tenon.expression.Expressions;
-import dev.tenon.expression.Literal;
-import dev.tenon.plan.logical.LogicalUnnest;
-import dev.tenon.vector.NestedValues;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
+import dev.tenon.expression.Literal;
 import dev.tenon.optimize.tree.Nodes;
 import dev.tenon.plan.Assignment;
 import dev.tenon.plan.Lists;
 import dev.tenon.plan.WindowCall;
+import dev.tenon.plan.logical.LogicalUnnest;
+import dev.tenon.vector.NestedValues;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -17,9 +17,9 @@ import java.util.Optional;
 /** Estimates the nodes that are neither scans nor joins from their inputs. */
 public final class Estimates {
     /** For a list whose length nothing tells. */
-private static final int ELEMENTS_PER_LIST = 4;
+    private static final int ELEMENTS_PER_LIST = 4;
 
-private Estimates() {}
+    private Estimates() {}
 
     /** An estimate with a row count and no column statistics. */
     public static Estimate rows(double count) {
@@ -56,16 +56,23 @@ private Estimates() {}
     }
 
     public static Estimate unnest(Estimate input, LogicalUnnest unnest) {
-double length = unnest.lists().stream().mapToInt(Estimates::length).max().orElseThrow();
-return input.scaled(Math.max(length, unnest.outer() ? 1 : 0));
-}
+        double length =
+                unnest.lists().stream().mapToInt(Estimates::length).max().orElseThrow();
+        return input.scaled(Math.max(length, unnest.outer() ? 1 : 0));
+    }
 
-private static int length(Expression list) {
-if (list instanceof Literal constant) { return constant.value() == null ? 0 : NestedValues.members(list.type(), constant.value()).size(); }
-return Expressions.functionOf(list).equals("list_value") ? list.children().size() : ELEMENTS_PER_LIST;
-}
+    private static int length(Expression list) {
+        if (list instanceof Literal constant) {
+            return constant.value() == null
+                    ? 0
+                    : NestedValues.members(list.type(), constant.value()).size();
+        }
+        return Expressions.functionOf(list).equals("list_value")
+                ? list.children().size()
+                : ELEMENTS_PER_LIST;
+    }
 
-public static Estimate aggregate(Estimate input, List<Column> keys) {
+    public static Estimate aggregate(Estimate input, List<Column> keys) {
         return input.derive(
                 input.combinations(keys),
                 column -> keys.contains(column) ? input.find(column).map(ColumnEstimate::grouped) : Optional.empty());

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.filter;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.expression.Call;
 import dev.tenon.expression.Cast;
 import dev.tenon.expression.Column;
@@ -22,6 +21,7 @@ import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalWindow;
 import dev.tenon.plan.physical.PhysicalWith;
 import dev.tenon.type.Storage;
@@ -160,7 +160,7 @@ record Route(RuntimeFilter filter, boolean guarding, boolean ofOneBucket, double
                 || (node instanceof PhysicalExpand expand
                         && Conditions.readsOnly(key, expand.input().columns()))
                 || (node instanceof PhysicalUnnest unnest && Conditions.readsOnly(key, unnest.passed()))
-|| (node instanceof PhysicalSort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
+                || (node instanceof PhysicalSort sort && sort.offset() == 0 && sort.count() == Long.MAX_VALUE)
                 || (node instanceof PhysicalWith && input == 1);
         return passes ? List.of(key) : List.of();
     }

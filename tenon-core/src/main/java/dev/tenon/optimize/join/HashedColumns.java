@@ -1,6 +1,5 @@
 package dev.tenon.optimize.join;
 
-import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.catalog.layout.Bucketing;
 import dev.tenon.expression.Column;
 import dev.tenon.optimize.filter.RuntimeFilterPlacement;
@@ -13,6 +12,7 @@ import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalPlan;
 import dev.tenon.plan.physical.PhysicalProject;
 import dev.tenon.plan.physical.PhysicalScan;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalWindow;
 import java.util.Collection;
 import java.util.Collections;
@@ -56,8 +56,10 @@ public record HashedColumns(List<Set<Column>> columns) {
                             .isPresent())
                     .map(Assignment::column)));
         }
-        if (node instanceof PhysicalUnnest unnest) { return Optional.of(map(position -> columns.get(position).stream().filter(unnest.passed()::contains))); }
-boolean keeps = node instanceof PhysicalFilter
+        if (node instanceof PhysicalUnnest unnest) {
+            return Optional.of(map(position -> columns.get(position).stream().filter(unnest.passed()::contains)));
+        }
+        boolean keeps = node instanceof PhysicalFilter
                 || (node instanceof PhysicalAggregate aggregate && isSubsetOf(aggregate.keys()))
                 || (node instanceof PhysicalWindow window && isSubsetOf(window.partition()));
         return keeps ? Optional.of(this) : Optional.empty();

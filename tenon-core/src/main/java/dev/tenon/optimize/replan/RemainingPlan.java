@@ -1,7 +1,5 @@
 package dev.tenon.optimize.replan;
 
-import dev.tenon.plan.logical.LogicalUnnest;
-import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.optimize.estimate.Estimate;
@@ -21,6 +19,7 @@ import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSharedScan;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.physical.PhysicalAggregate;
 import dev.tenon.plan.physical.PhysicalFilter;
 import dev.tenon.plan.physical.PhysicalJoin;
@@ -32,6 +31,7 @@ import dev.tenon.plan.physical.PhysicalScan;
 import dev.tenon.plan.physical.PhysicalSharedScan;
 import dev.tenon.plan.physical.PhysicalSort;
 import dev.tenon.plan.physical.PhysicalUnionAll;
+import dev.tenon.plan.physical.PhysicalUnnest;
 import dev.tenon.plan.physical.PhysicalWith;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -141,8 +141,9 @@ public final class RemainingPlan {
         } else if (node instanceof PhysicalProject project) {
             return project(logical(project.input()), project.assignments());
         } else if (node instanceof PhysicalUnnest unnest) {
-return new LogicalUnnest(logical(unnest.input()), unnest.lists(), unnest.elements(), unnest.ordinality(), unnest.outer());
-} else if (node instanceof PhysicalAggregate aggregate) {
+            return new LogicalUnnest(
+                    logical(unnest.input()), unnest.lists(), unnest.elements(), unnest.ordinality(), unnest.outer());
+        } else if (node instanceof PhysicalAggregate aggregate) {
             return new LogicalAggregate(logical(aggregate.input()), aggregate.keys(), aggregate.aggregates());
         } else if (node instanceof PhysicalUnionAll union) {
             return Nodes.unionAll(

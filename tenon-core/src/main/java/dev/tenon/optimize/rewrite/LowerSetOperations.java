@@ -1,6 +1,5 @@
 package dev.tenon.optimize.rewrite;
 
-import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -13,6 +12,7 @@ import dev.tenon.plan.logical.LogicalJoin;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.type.Type;
 import java.util.List;
 

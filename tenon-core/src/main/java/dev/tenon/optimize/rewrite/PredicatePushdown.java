@@ -1,6 +1,5 @@
 package dev.tenon.optimize.rewrite;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
@@ -26,6 +25,7 @@ import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import java.util.ArrayList;
@@ -92,7 +92,8 @@ public final class PredicatePushdown {
                     context.apply(Rule.FILTER_SHARED_ROWS, List.of(), none -> FilterSharedRows.conditions(with, body));
             return new LogicalWith(with.id(), with.name(), push(with.definition(), shared), body);
         }
-        Routing routing = new Routing(plan instanceof LogicalUnnest unnest && !unnest.outer()).route(conditions, transparentColumns(plan), null);
+        Routing routing = new Routing(plan instanceof LogicalUnnest unnest && !unnest.outer())
+                .route(conditions, transparentColumns(plan), null);
         return Nodes.filter(Plans.mapInputs(plan, input -> push(input, routing.left)), routing.staying);
     }
 
@@ -103,8 +104,8 @@ public final class PredicatePushdown {
         } else if (node instanceof LogicalWindow window) {
             return window.partition();
         } else if (node instanceof LogicalUnnest unnest) {
-return unnest.input().columns();
-} else if (node instanceof LogicalExpand expand) {
+            return unnest.input().columns();
+        } else if (node instanceof LogicalExpand expand) {
             return Lists.filter(expand.columns(), expand.input().columns()::contains);
         }
         return node instanceof LogicalSort || node instanceof LogicalDistribute ? node.columns() : null;

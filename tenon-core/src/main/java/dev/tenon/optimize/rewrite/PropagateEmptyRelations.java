@@ -1,6 +1,5 @@
 package dev.tenon.optimize.rewrite;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.Column;
@@ -23,6 +22,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
 import java.util.List;
@@ -67,7 +67,8 @@ public final class PropagateEmptyRelations {
         }
         boolean needsInputRows = node instanceof LogicalFilter
                 || node instanceof LogicalProject
-                || node instanceof LogicalExpand || node instanceof LogicalUnnest
+                || node instanceof LogicalExpand
+                || node instanceof LogicalUnnest
                 || node instanceof LogicalWindow
                 || node instanceof LogicalSort
                 || node instanceof LogicalDistribute

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.rewrite;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.columnsOf;
 
 import dev.tenon.expression.Column;
@@ -28,6 +27,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;

@@ -1,21 +1,20 @@
 package dev.tenon.optimize.solve;
 
-import dev.tenon.expression.Case;
-import dev.tenon.expression.Coalesce;
-import dev.tenon.function.datetime.Infinities;
-import dev.tenon.expression.IsNull;
-import java.util.Optional;
-import dev.tenon.expression.Or;
-import dev.tenon.expression.TypedExpressions;
 import static dev.tenon.expression.Expressions.functionOf;
 import static dev.tenon.optimize.solve.Arithmetic.call;
 
+import dev.tenon.expression.Case;
 import dev.tenon.expression.Cast;
+import dev.tenon.expression.Coalesce;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.IsNull;
 import dev.tenon.expression.Literal;
+import dev.tenon.expression.Or;
+import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.ValueText;
 import dev.tenon.function.cast.Casts;
 import dev.tenon.function.datetime.DatePart;
+import dev.tenon.function.datetime.Infinities;
 import dev.tenon.function.scalar.BoundFunctions;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.ExactRange;
@@ -28,6 +27,7 @@ import java.time.zone.ZoneRules;
 import java.util.ArrayList;
 import java.util.IntSummaryStatistics;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 
@@ -42,11 +42,10 @@ final class LinearForm {
     private final List<Term> terms = new ArrayList<>();
     private boolean isNumeric = true;
 
-/** The dates among the terms, and the terms that are days added to one of them. */
-private final List<Expression> dates = new ArrayList<>();
+    /** The dates among the terms, and the terms that are days added to one of them. */
+    private final List<Expression> dates = new ArrayList<>();
 
-private final List<Term> shifts = new ArrayList<>();
-
+    private final List<Term> shifts = new ArrayList<>();
 
     /** A difference of nanosecond timestamps is truncated, and so is up to a microsecond off the difference of their terms. */
     private int truncatedDifferences;
@@ -63,7 +62,7 @@ private final List<Term> shifts = new ArrayList<>();
         LinearForm form = new LinearForm(sides, zone);
         form.add(new Term(lesser, true, false));
         form.add(new Term(greater, false, true));
-form.allowForInfinity();
+        form.allowForInfinity();
         return form;
     }
 
@@ -74,8 +73,8 @@ form.allowForInfinity();
         form.truncatedDifferences = truncatedDifferences;
         form.zonedDifferences = zonedDifferences;
         form.add(term);
-form.allowForInfinity();
-return form;
+        form.allowForInfinity();
+        return form;
     }
 
     /** Whether the {@link #separated} terms are numbers, and the terms so few that the rounding errors of their sum are bounded. */
@@ -158,26 +157,38 @@ return form;
             return false;
         }
         for (int index = 0; index < operands.size(); index++) {
-int before = terms.size();
-add((subtracts && index == operands.size() - 1 ? term.negated() : term).with(operands.get(index)));
-if (type.equals(Type.DATE) && !operands.get(index).type().equals(Type.DATE)) { shifts.addAll(terms.subList(before, terms.size())); }
-}
-return true;
-}
+            int before = terms.size();
+            add((subtracts && index == operands.size() - 1 ? term.negated() : term).with(operands.get(index)));
+            if (type.equals(Type.DATE) && !operands.get(index).type().equals(Type.DATE)) {
+                shifts.addAll(terms.subList(before, terms.size()));
+            }
+        }
+        return true;
+    }
 
-/**
- * Adding days leaves an infinite date as it is. That matters only if it is compared with another, so the days count as 0 where a date
- * of their own side is infinite. If both dates are on the other side, no term can tell.
- */
-private void allowForInfinity() {
-List<Expression> varying = Lists.filter(dates, date -> !(date instanceof Literal literal) || (literal.value() != null && Infinities.isInfiniteDate(Values.toLong(Type.DATE, literal.value()))));
-for (Term shift : varying.size() < 2 ? List.<Term>of() : shifts) {
-Expression days = shift.value();
-Optional<Expression> own = varying.stream().filter(date -> !sides.readsBoth(new Coalesce(List.of(date, days)))).findFirst();
-isNumeric &= own.isPresent() && varying.size() == 2;
-own.ifPresent(date -> terms.set(terms.indexOf(shift), shift.with(new Case(List.of(new Case.When(new Or(List.of(call("isfinite", date), new IsNull(days))), days)), TypedExpressions.cast(new Literal(Type.INTEGER, 0L), days.type(), false)))));
-}
-}
+    /**
+     * Adding days leaves an infinite date as it is. That matters only if it is compared with another, so the days count as 0 where a date
+     * of their own side is infinite. If both dates are on the other side, no term can tell.
+     */
+    private void allowForInfinity() {
+        List<Expression> varying = Lists.filter(
+                dates,
+                date -> !(date instanceof Literal literal)
+                        || (literal.value() != null
+                                && Infinities.isInfiniteDate(Values.toLong(Type.DATE, literal.value()))));
+        for (Term shift : varying.size() < 2 ? List.<Term>of() : shifts) {
+            Expression days = shift.value();
+            Optional<Expression> own = varying.stream()
+                    .filter(date -> !sides.readsBoth(new Coalesce(List.of(date, days))))
+                    .findFirst();
+            isNumeric &= own.isPresent() && varying.size() == 2;
+            own.ifPresent(date -> terms.set(
+                    terms.indexOf(shift),
+                    shift.with(new Case(
+                            List.of(new Case.When(new Or(List.of(call("isfinite", date), new IsNull(days))), days)),
+                            TypedExpressions.cast(new Literal(Type.INTEGER, 0L), days.type(), false)))));
+        }
+    }
 
     /** The boundaries between two times are those from 1970 to the one, minus those to the other. Weeks have none. */
     private boolean addDateDiff(Term term) {
@@ -208,8 +219,10 @@ own.ifPresent(date -> terms.set(terms.indexOf(shift), shift.with(new Case(List.o
         Expression value = term.value();
         Type type = value.type();
         if (type.equals(Type.DATE) || type.equals(Type.INTERVAL)) {
-            if (type.equals(Type.DATE)) { dates.add(value); }
-String function = type.equals(Type.DATE) ? BoundFunctions.DAYS : BoundFunctions.MICROS;
+            if (type.equals(Type.DATE)) {
+                dates.add(value);
+            }
+            String function = type.equals(Type.DATE) ? BoundFunctions.DAYS : BoundFunctions.MICROS;
             value = call(function, value);
         } else if (type.equals(Type.DECFLOAT) && value instanceof Literal literal && literal.value() != null) {
             String text = ValueText.format(type, literal.value(), ZoneOffset.UTC);

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.tree;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -28,6 +27,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -111,11 +111,18 @@ public final class NodeMapper implements LogicalPlan.Visitor<LogicalPlan>, Windo
 
     @Override
     public LogicalPlan visitUnnest(LogicalUnnest unnest) {
-return new LogicalUnnest(unnest.input(), expressions(unnest.lists()), columns(unnest.elements()), unnest.ordinality() == null ? null : columns(List.of(unnest.ordinality())).get(0), unnest.outer());
-}
+        return new LogicalUnnest(
+                unnest.input(),
+                expressions(unnest.lists()),
+                columns(unnest.elements()),
+                unnest.ordinality() == null
+                        ? null
+                        : columns(List.of(unnest.ordinality())).get(0),
+                unnest.outer());
+    }
 
-@Override
-public LogicalPlan visitExpand(LogicalExpand expand) {
+    @Override
+    public LogicalPlan visitExpand(LogicalExpand expand) {
         return new LogicalExpand(
                 expand.input(), columns(expand.columns()), Lists.map(expand.projections(), this::expressions));
     }

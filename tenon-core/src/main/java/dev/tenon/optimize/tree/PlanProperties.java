@@ -1,6 +1,5 @@
 package dev.tenon.optimize.tree;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import static dev.tenon.expression.Expressions.conjuncts;
 
 import dev.tenon.expression.And;
@@ -31,6 +30,7 @@ import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -151,7 +151,8 @@ public final class PlanProperties {
                     .allMatch(input -> isNeverNull(input.columns().get(position), input));
         }
         boolean keepsValues = plan instanceof LogicalFilter
-                || plan instanceof LogicalExpand || plan instanceof LogicalUnnest
+                || plan instanceof LogicalExpand
+                || plan instanceof LogicalUnnest
                 || plan instanceof LogicalAggregate
                 || plan instanceof LogicalWindow
                 || plan instanceof LogicalSort

@@ -41,12 +41,13 @@ public enum Rule {
     UNNESTING(Kind.REQUIRED, "Turns subqueries and LATERAL into joins"),
     SUBQUERY_TO_AS_OF_JOIN(Kind.OPTIONAL, "Turns a subquery for the latest earlier row into an ASOF join"),
     UNNEST_BEFORE_JOIN(Kind.OPTIONAL, "Moves UNNEST below a cross product, so that its elements can be join keys"),
-SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
+    SINGLE_TO_LEFT_JOIN(Kind.OPTIONAL, "Drops a scalar subquery's check for a second row where there can be none"),
     NULL_SAFE_TO_PLAIN_EQUALITY(Kind.OPTIONAL, "Turns IS NOT DISTINCT FROM into = where one join key is never NULL"),
     OUTER_TO_INNER_JOIN(Kind.OPTIONAL, "Makes an outer join inner where a condition rejects its NULL-padded rows"),
     LEFT_TO_ANTI_JOIN(Kind.OPTIONAL, "Turns an outer join that is filtered by IS NULL into an anti join"),
-    MEMBERSHIP_TO_HASH_JOIN(Kind.OPTIONAL, "Turns a join on membership in a list, or on an overlap, into one on elements"),
-PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can return no rows"),
+    MEMBERSHIP_TO_HASH_JOIN(
+            Kind.OPTIONAL, "Turns a join on membership in a list, or on an overlap, into one on elements"),
+    PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can return no rows"),
     ANTI_TO_AS_OF_JOIN(Kind.OPTIONAL, "Turns NOT EXISTS of a row between two others into an ASOF join"),
     ANY_TO_MIN_MAX(Kind.OPTIONAL, "Answers ANY, ALL and EXISTS on an inequality from a minimum or maximum"),
     SHARE_REPEATED_GROUPINGS(Kind.OPTIONAL, "Computes an aggregation once that occurs twice and is aggregated again"),
@@ -80,7 +81,7 @@ PROPAGATE_EMPTY_RELATIONS(Kind.OPTIONAL, "Removes the parts of a plan that can r
     MULTIWAY_COUNTING(Kind.OPTIONAL, "Has a multiway join count or drop the rows that its reader need not tell apart"),
     COLOCATION(Kind.OPTIONAL, "Joins tables of one colocate group bucket by bucket on one machine"),
     PRUNE_SUBFIELDS(Kind.OPTIONAL, "Decodes only the fields of nested columns that the query uses"),
-RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys"),
+    RUNTIME_FILTER_PLACEMENT(Kind.OPTIONAL, "Filters the scans on the probe side of a join by its build keys"),
     TOP_N_BOUND_PUSHDOWN(Kind.OPTIONAL, "Filters the scans below a top-N by its Nth row so far");
 
     private enum Kind {

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.unnest;
 
-import dev.tenon.plan.logical.LogicalUnnest;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.expression.Coalesce;
@@ -32,6 +31,7 @@ import dev.tenon.plan.logical.LogicalScan;
 import dev.tenon.plan.logical.LogicalSetOperation;
 import dev.tenon.plan.logical.LogicalSharedScan;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalUnnest;
 import dev.tenon.plan.logical.LogicalValues;
 import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.plan.logical.LogicalWith;
@@ -161,11 +161,11 @@ final class DomainPushdown implements LogicalPlan.Visitor<DomainPushdown.Unneste
 
     @Override
     public Unnested visitUnnest(LogicalUnnest unnest) {
-return pushThrough(unnest, LogicalUnnest.class, (node, domain) -> node);
-}
+        return pushThrough(unnest, LogicalUnnest.class, (node, domain) -> node);
+    }
 
-@Override
-public Unnested visitExpand(LogicalExpand expand) {
+    @Override
+    public Unnested visitExpand(LogicalExpand expand) {
         return pushThrough(
                 expand,
                 LogicalExpand.class,

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.unnest;
 
-import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
 import dev.tenon.expression.Comparison;
@@ -16,6 +15,7 @@ import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,6 +1,5 @@
 package dev.tenon.optimize.unnest;
 
-import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -32,6 +31,7 @@ import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.plan.logical.LogicalPlans;
 import dev.tenon.plan.logical.LogicalProject;
 import dev.tenon.plan.logical.LogicalSort;
+import dev.tenon.plan.logical.LogicalWindow;
 import dev.tenon.type.Type;
 import java.util.List;
 import java.util.Map;

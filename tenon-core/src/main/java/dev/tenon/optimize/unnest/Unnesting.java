@@ -89,8 +89,10 @@ public final class Unnesting {
             return join;
         }
         Optional<LogicalPlan> unnested = LateralUnnest.of(join, outer);
-if (unnested.isPresent()) { return unnested.get(); }
-CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
+        if (unnested.isPresent()) {
+            return unnested.get();
+        }
+        CorrelationPullUp pullUp = new CorrelationPullUp(outer, columns);
         Optional<LogicalPlan> quantified =
                 context.apply(Rule.ANY_TO_MIN_MAX, Optional.empty(), none -> compareWithExtremes(join, pullUp, outer));
         if (quantified.isPresent()) {

@@ -70,7 +70,8 @@ public sealed interface LogicalPlan
     sealed interface Unary extends LogicalPlan
             permits LogicalFilter,
                     LogicalProject,
-                    LogicalExpand, LogicalUnnest,
+                    LogicalExpand,
+                    LogicalUnnest,
                     LogicalAggregate,
                     LogicalWindow,
                     LogicalSort,
@@ -111,7 +112,7 @@ public sealed interface LogicalPlan
 
         R visitUnnest(LogicalUnnest unnest);
 
-R visitAggregate(LogicalAggregate aggregate);
+        R visitAggregate(LogicalAggregate aggregate);
 
         R visitWindow(LogicalWindow window);
 

@@ -1,8 +1,8 @@
 package dev.tenon.plan.logical;
 
-import dev.tenon.function.RankingFunction;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.function.RankingFunction;
 import dev.tenon.plan.SortKey;
 import dev.tenon.plan.WindowCall;
 import java.util.ArrayList;
@@ -13,11 +13,16 @@ import java.util.stream.Stream;
 public record LogicalWindow(LogicalPlan input, List<Column> partition, List<SortKey> order, List<WindowCall> calls)
         implements LogicalPlan.Unary {
     /** Adds {@code number}, which counts each partition's rows from 1. */
-public static LogicalWindow numbering(LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
-return new LogicalWindow(input, partition, order, List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())));
-}
+    public static LogicalWindow numbering(
+            LogicalPlan input, List<Column> partition, List<SortKey> order, Column number) {
+        return new LogicalWindow(
+                input,
+                partition,
+                order,
+                List.of(new WindowCall.Ranking(number, RankingFunction.ROW_NUMBER, List.of())));
+    }
 
-@Override
+    @Override
     public List<Column> columns() {
         return Stream.concat(input.columns().stream(), calls.stream().map(WindowCall::column))
                 .toList();

@@ -70,7 +70,8 @@ public sealed interface PhysicalPlan extends Serializable
     sealed interface Unary extends PhysicalPlan
             permits PhysicalFilter,
                     PhysicalProject,
-                    PhysicalExpand, PhysicalUnnest,
+                    PhysicalExpand,
+                    PhysicalUnnest,
                     PhysicalAggregate,
                     PhysicalWindow,
                     PhysicalSort,
@@ -112,7 +113,7 @@ public sealed interface PhysicalPlan extends Serializable
 
         R visitUnnest(PhysicalUnnest unnest);
 
-R visitAggregate(PhysicalAggregate aggregate);
+        R visitAggregate(PhysicalAggregate aggregate);
 
         R visitWindow(PhysicalWindow window);
 

@@ -1,11 +1,11 @@
 package dev.tenon.plan.physical;
 
-import dev.tenon.type.Subfields;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.plan.IndexProbe;
 import dev.tenon.plan.RuntimeFilter;
+import dev.tenon.type.Subfields;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,12 +25,25 @@ public record PhysicalScan(
         Map<Column, Integer> fields,
         List<Expression> filters,
         List<RuntimeFilter> runtimeFilters,
-        IndexProbe.@Nullable OfConstants lookup, double rows, Map<Column, Subfields> subfields) implements PhysicalPlan.NamedLeaf {
-public PhysicalScan(TableSource source, String alias, List<Column> columns, Map<Column, Integer> fields, List<Expression> filters, List<RuntimeFilter> runtimeFilters, IndexProbe.@Nullable OfConstants lookup, double rows) {
-this(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, Map.of());
-}
+        IndexProbe.@Nullable OfConstants lookup,
+        double rows,
+        Map<Column, Subfields> subfields)
+        implements PhysicalPlan.NamedLeaf {
+    public PhysicalScan(
+            TableSource source,
+            String alias,
+            List<Column> columns,
+            Map<Column, Integer> fields,
+            List<Expression> filters,
+            List<RuntimeFilter> runtimeFilters,
+            IndexProbe.@Nullable OfConstants lookup,
+            double rows) {
+        this(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, Map.of());
+    }
 
-public PhysicalScan withSubfields(Map<Column, Subfields> used) { return new PhysicalScan(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, used); }
+    public PhysicalScan withSubfields(Map<Column, Subfields> used) {
+        return new PhysicalScan(source, alias, columns, fields, filters, runtimeFilters, lookup, rows, used);
+    }
 
     @Override
     public PhysicalScan withRuntimeFilters(List<RuntimeFilter> other) {

@@ -4,7 +4,6 @@ import dev.tenon.catalog.Relation;
 import dev.tenon.catalog.SessionCatalog.Layer;
 import dev.tenon.catalog.Table;
 import dev.tenon.catalog.TableDefinition;
-import dev.tenon.catalog.View;
 import dev.tenon.catalog.source.Detection;
 import dev.tenon.catalog.source.TableSource;
 import dev.tenon.expression.Column;
@@ -296,7 +295,7 @@ public sealed interface BoundStatement {
     }
 
     /** Creates or replaces a view, macro or sequence. */
-record Define(Layer layer, Relation relation) implements Change {
+    record Define(Layer layer, Relation relation) implements Change {
         @Override
         public boolean temporary() {
             return relation.temporary();

@@ -1,7 +1,7 @@
 package dev.tenon.sql.tree;
 
-import java.math.BigDecimal;
 import dev.tenon.error.Position;
+import java.math.BigDecimal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -25,11 +25,13 @@ public sealed interface FromItem {
     }
 
     /** A reference to a table, view or CTE. Non-empty {@code partitions} restrict a table to those partitions.
- *
- * @param hasRowId whether the statement mentions {@code rowid}, so that a table must number its rows
- */
-record Named(List<Name> parts, List<Name> partitions, boolean hasRowId) implements FromItem {
-public Named(List<Name> parts, List<Name> partitions) { this(parts, partitions, false); }
+     *
+     * @param hasRowId whether the statement mentions {@code rowid}, so that a table must number its rows
+     */
+    record Named(List<Name> parts, List<Name> partitions, boolean hasRowId) implements FromItem {
+        public Named(List<Name> parts, List<Name> partitions) {
+            this(parts, partitions, false);
+        }
 
         @Override
         public Position position() {
@@ -63,8 +65,13 @@ public Named(List<Name> parts, List<Name> partitions) { this(parts, partitions, 
     }
 
     record TableFunction(List<Name> parts, List<Argument> arguments, boolean withOrdinality) implements FromItem {
-public Name name() { return parts.get(parts.size() - 1); }
-@Override public Position position() { return name().position();
+        public Name name() {
+            return parts.get(parts.size() - 1);
+        }
+
+        @Override
+        public Position position() {
+            return name().position();
         }
 
         @Override
@@ -82,33 +89,62 @@ public Name name() { return parts.get(parts.size() - 1); }
     }
 
     /** A random sample of an item: so many rows, or each row with such a chance. With a seed, it is the same in each run. */
-record Sampled(FromItem item, BigDecimal size, boolean isPercentage, @Nullable Long seed, Position position) implements FromItem {
-@Override
-public <R> R accept(Visitor<R> visitor) { return visitor.visitSampled(this); }
-}
+    record Sampled(
+            FromItem item,
+            BigDecimal size,
+            boolean isPercentage,
+            @Nullable Long seed,
+            Position position) implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitSampled(this);
+        }
+    }
 
-/** A column for each aggregate and each combination of the keys' values. Without {@code groupBy}, all other columns are grouped by. */
-record Pivot(FromItem item, List<PivotKey> keys, List<SelectItem.Single> aggregates, @Nullable List<SqlExpression> groupBy, Position position) implements FromItem {
-@Override
-public <R> R accept(Visitor<R> visitor) { return visitor.visitPivot(this); }
-}
+    /** A column for each aggregate and each combination of the keys' values. Without {@code groupBy}, all other columns are grouped by. */
+    record Pivot(
+            FromItem item,
+            List<PivotKey> keys,
+            List<SelectItem.Single> aggregates,
+            @Nullable List<SqlExpression> groupBy,
+            Position position)
+            implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitPivot(this);
+        }
+    }
 
-/** A key of a pivot, with its listed values or the query for them. With neither, they are those that the key has. */
-record PivotKey(SqlExpression key, List<SelectItem.Single> values, @Nullable Query query) {}
+    /** A key of a pivot, with its listed values or the query for them. With neither, they are those that the key has. */
+    record PivotKey(
+            SqlExpression key,
+            List<SelectItem.Single> values,
+            @Nullable Query query) {}
 
-/** A row for each of {@code columns}, which are rows of columns if there are several {@code valueColumns}. */
-record Unpivot(FromItem item, List<SelectItem> columns, Name nameColumn, List<Name> valueColumns, boolean keepsNulls, Position position) implements FromItem {
-@Override
-public <R> R accept(Visitor<R> visitor) { return visitor.visitUnpivot(this); }
-}
+    /** A row for each of {@code columns}, which are rows of columns if there are several {@code valueColumns}. */
+    record Unpivot(
+            FromItem item,
+            List<SelectItem> columns,
+            Name nameColumn,
+            List<Name> valueColumns,
+            boolean keepsNulls,
+            Position position)
+            implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitUnpivot(this);
+        }
+    }
 
-/** SUMMARIZE: a row of statistics for each column of an item. */
-record Summary(FromItem item, Position position) implements FromItem {
-@Override
-public <R> R accept(Visitor<R> visitor) { return visitor.visitSummary(this); }
-}
+    /** SUMMARIZE: a row of statistics for each column of an item. */
+    record Summary(FromItem item, Position position) implements FromItem {
+        @Override
+        public <R> R accept(Visitor<R> visitor) {
+            return visitor.visitSummary(this);
+        }
+    }
 
-/** {@code item AS alias (columns)}. The first columns are renamed, and the rest keep their names. */
+    /** {@code item AS alias (columns)}. The first columns are renamed, and the rest keep their names. */
     record Aliased(FromItem item, Name alias, List<Name> columns) implements FromItem {
         @Override
         public Position position() {
@@ -127,7 +163,9 @@ public <R> R accept(Visitor<R> visitor) { return visitor.visitSummary(this); }
      * @param straight whether STRAIGHT_JOIN or a hint fixes the join order
      * @param distribution the hint in {@code JOIN [broadcast] t}
      */
-    record Join(JoinType type, boolean asOf,
+    record Join(
+            JoinType type,
+            boolean asOf,
             FromItem left,
             FromItem right,
             @Nullable Condition condition,
@@ -202,13 +240,13 @@ public <R> R accept(Visitor<R> visitor) { return visitor.visitSummary(this); }
 
         R visitSampled(Sampled sampled);
 
-R visitPivot(Pivot pivot);
+        R visitPivot(Pivot pivot);
 
-R visitUnpivot(Unpivot unpivot);
+        R visitUnpivot(Unpivot unpivot);
 
-R visitSummary(Summary summary);
+        R visitSummary(Summary summary);
 
-R visitAliased(Aliased aliased);
+        R visitAliased(Aliased aliased);
 
         R visitJoin(Join join);
     }

@@ -22,5 +22,5 @@ public interface PredicateVisitor<R> {
 
     R visitListComparison(SqlExpression.ListComparison any);
 
-R visitExists(SqlExpression.Exists exists);
+    R visitExists(SqlExpression.Exists exists);
 }

@@ -16,7 +16,8 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
      */
     record Select(
             List<Hint> hints,
-            boolean distinct, List<SqlExpression> distinctOn,
+            boolean distinct,
+            List<SqlExpression> distinctOn,
             List<SelectItem> items,
             @Nullable FromItem from,
             @Nullable SqlExpression where,
@@ -31,12 +32,18 @@ public sealed interface QueryBody permits Query, QueryBody.Select, QueryBody.Val
         /** {@code SELECT items FROM from}. */
         public Select(List<SelectItem> items, @Nullable FromItem from, Position position) {
             this(items, from, null, position);
-}
+        }
 
-/** {@code SELECT items FROM from GROUP BY groupBy}. */
-public Select(List<SelectItem> items, @Nullable FromItem from, @Nullable List<GroupingElement> groupBy, Position position) {
-this(List.of(), false, List.of(), items, from, null, groupBy, false, null, List.of(), null, List.of(), position);
-}
+        /** {@code SELECT items FROM from GROUP BY groupBy}. */
+        public Select(
+                List<SelectItem> items,
+                @Nullable FromItem from,
+                @Nullable List<GroupingElement> groupBy,
+                Position position) {
+            this(
+                    List.of(), false, List.of(), items, from, null, groupBy, false, null, List.of(), null, List.of(),
+                    position);
+        }
 
         public static Select all(@Nullable FromItem from, Position position) {
             return new Select(List.of(new SelectItem.Star(position)), from, position);

@@ -9,7 +9,12 @@ public sealed interface SelectItem {
     <R> R accept(Visitor<R> visitor);
 
     /** {@code *} or {@code table.*}, with its EXCLUDE, REPLACE and RENAME. The last two are written as items with aliases. */
-    record Star(List<Name> qualifier, List<SqlExpression.ColumnReference> excluded, List<Single> replaced, List<Single> renamed, Position position)
+    record Star(
+            List<Name> qualifier,
+            List<SqlExpression.ColumnReference> excluded,
+            List<Single> replaced,
+            List<Single> renamed,
+            Position position)
             implements SelectItem {
         public Star(Position position) {
             this(List.of(), List.of(), List.of(), List.of(), position);

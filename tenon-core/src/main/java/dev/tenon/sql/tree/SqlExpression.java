@@ -211,12 +211,15 @@ public sealed interface SqlExpression {
     }
 
     /** {@code operand operator ANY (list)}. ALL is its negation with the negated operator. */
-record ListComparison(SqlExpression operand, Operator operator, SqlExpression list, Position position) implements Predicate {
-@Override
-public <R> R accept(PredicateVisitor<R> visitor) { return visitor.visitListComparison(this); }
-}
+    record ListComparison(SqlExpression operand, Operator operator, SqlExpression list, Position position)
+            implements Predicate {
+        @Override
+        public <R> R accept(PredicateVisitor<R> visitor) {
+            return visitor.visitListComparison(this);
+        }
+    }
 
-record Exists(Subquery subquery, Position position) implements Predicate {
+    record Exists(Subquery subquery, Position position) implements Predicate {
         @Override
         public <R> R accept(PredicateVisitor<R> visitor) {
             return visitor.visitExists(this);
@@ -232,54 +235,78 @@ record Exists(Subquery subquery, Position position) implements Predicate {
     }
 
     /** {@code operand[index]}. */
-record Subscript(SqlExpression operand, SqlExpression index, Position position) implements SqlExpression {
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitSubscript(this); }
-}
+    record Subscript(SqlExpression operand, SqlExpression index, Position position) implements SqlExpression {
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitSubscript(this);
+        }
+    }
 
-/** {@code operand[from:to:step]}. */
-record Slice(SqlExpression operand, @Nullable SqlExpression from, @Nullable SqlExpression to, @Nullable SqlExpression step, Position position) implements SqlExpression {
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitSlice(this); }
-}
+    /** {@code operand[from:to:step]}. */
+    record Slice(
+            SqlExpression operand,
+            @Nullable SqlExpression from,
+            @Nullable SqlExpression to,
+            @Nullable SqlExpression step,
+            Position position)
+            implements SqlExpression {
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitSlice(this);
+        }
+    }
 
-/** {@code operand.field}, where the operand is more than a name. */
-record FieldAccess(SqlExpression operand, Name field) implements SqlExpression {
-@Override
-public Position position() { return field.position(); }
+    /** {@code operand.field}, where the operand is more than a name. */
+    record FieldAccess(SqlExpression operand, Name field) implements SqlExpression {
+        @Override
+        public Position position() {
+            return field.position();
+        }
 
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitFieldAccess(this); }
-}
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitFieldAccess(this);
+        }
+    }
 
-/** {@code (x, i) -> body}, as the argument of a call. */
-record Lambda(List<Name> parameters, SqlExpression body, Position position) implements SqlExpression {
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitLambda(this); }
-}
+    /** {@code (x, i) -> body}, as the argument of a call. */
+    record Lambda(List<Name> parameters, SqlExpression body, Position position) implements SqlExpression {
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitLambda(this);
+        }
+    }
 
-/** {@code name := value}, as the argument of a call. */
-record NamedArgument(Name name, SqlExpression value) implements SqlExpression {
-@Override
-public Position position() { return name.position(); }
+    /** {@code name := value}, as the argument of a call. */
+    record NamedArgument(Name name, SqlExpression value) implements SqlExpression {
+        @Override
+        public Position position() {
+            return name.position();
+        }
 
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitNamedArgument(this); }
-}
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitNamedArgument(this);
+        }
+    }
 
-/** {@code ARRAY(query)}. */
-record ArraySubquery(Subquery subquery, Position position) implements SqlExpression {
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitArraySubquery(this); }
-}
+    /** {@code ARRAY(query)}. */
+    record ArraySubquery(Subquery subquery, Position position) implements SqlExpression {
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitArraySubquery(this);
+        }
+    }
 
-/** The ALL of {@code ORDER BY ALL}. */
-record AllColumns(Position position) implements SqlExpression {
-@Override
-public <R> R accept(SqlExpressionVisitor<R> visitor) { return visitor.visitAllColumns(this); }
-}
+    /** The ALL of {@code ORDER BY ALL}. */
+    record AllColumns(Position position) implements SqlExpression {
+        @Override
+        public <R> R accept(SqlExpressionVisitor<R> visitor) {
+            return visitor.visitAllColumns(this);
+        }
+    }
 
-/** A row constructor: {@code (a, b)}. */
+    /** A row constructor: {@code (a, b)}. */
     record Row(List<SqlExpression> fields, Position position) implements SqlExpression {
         @Override
         public <R> R accept(SqlExpressionVisitor<R> visitor) {

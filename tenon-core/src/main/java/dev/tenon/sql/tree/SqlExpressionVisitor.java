@@ -34,19 +34,19 @@ public interface SqlExpressionVisitor<R> {
 
     R visitSubscript(SqlExpression.Subscript subscript);
 
-R visitSlice(SqlExpression.Slice slice);
+    R visitSlice(SqlExpression.Slice slice);
 
-R visitFieldAccess(SqlExpression.FieldAccess access);
+    R visitFieldAccess(SqlExpression.FieldAccess access);
 
-R visitLambda(SqlExpression.Lambda lambda);
+    R visitLambda(SqlExpression.Lambda lambda);
 
-R visitNamedArgument(SqlExpression.NamedArgument argument);
+    R visitNamedArgument(SqlExpression.NamedArgument argument);
 
-R visitArraySubquery(SqlExpression.ArraySubquery array);
+    R visitArraySubquery(SqlExpression.ArraySubquery array);
 
-R visitAllColumns(SqlExpression.AllColumns all);
+    R visitAllColumns(SqlExpression.AllColumns all);
 
-R visitRow(SqlExpression.Row row);
+    R visitRow(SqlExpression.Row row);
 
     R visitPredicate(SqlExpression.Predicate predicate);
 }

@@ -1,8 +1,8 @@
 package dev.tenon.sql.tree;
 
-import java.util.Map;
 import dev.tenon.type.Type;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A parsed statement. A {@code name} of type list is a table name, preceded by its schema if one was written. */
@@ -92,27 +92,36 @@ public sealed interface Statement {
     }
 
     /** CREATE MACRO. {@code sql} is the text of the definition, from its parameters on. */
-record CreateMacro(Creation creation, MacroDefinition definition, String sql) implements Command {
-@Override
-public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCreateMacro(this); }
-}
+    record CreateMacro(Creation creation, MacroDefinition definition, String sql) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateMacro(this);
+        }
+    }
 
-/** CREATE SEQUENCE. {@code options} are its numbers, by their names in lower case. */
-record CreateSequence(Creation creation, Map<String, Long> options, boolean cycles) implements Command {
-@Override
-public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCreateSequence(this); }
-}
+    /** CREATE SEQUENCE. {@code options} are its numbers, by their names in lower case. */
+    record CreateSequence(Creation creation, Map<String, Long> options, boolean cycles) implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCreateSequence(this);
+        }
+    }
 
-record CreateSchema(Name name, boolean ifNotExists) implements Command {
+    record CreateSchema(Name name, boolean ifNotExists) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitCreateSchema(this);
         }
     }
 
-    enum ObjectKind { TABLE, VIEW, MACRO, SEQUENCE }
+    enum ObjectKind {
+        TABLE,
+        VIEW,
+        MACRO,
+        SEQUENCE
+    }
 
-record DropRelation(List<Name> name, ObjectKind kind, boolean ifExists) implements Command {
+    record DropRelation(List<Name> name, ObjectKind kind, boolean ifExists) implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitDropRelation(this);
@@ -148,7 +157,14 @@ record DropRelation(List<Name> name, ObjectKind kind, boolean ifExists) implemen
     }
 
     /** INSERT. Empty {@code columns} or {@code partitions} mean all of them. */
-    record Insert(List<Name> name, List<Name> partitions, Overwrite overwrite, List<Name> columns, boolean byName, Query query) implements Command {
+    record Insert(
+            List<Name> name,
+            List<Name> partitions,
+            Overwrite overwrite,
+            List<Name> columns,
+            boolean byName,
+            Query query)
+            implements Command {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitInsert(this);
@@ -227,12 +243,15 @@ record DropRelation(List<Name> name, ObjectKind kind, boolean ifExists) implemen
     }
 
     /** COPY of files into a table. */
-record CopyFrom(List<Name> name, List<Name> columns, SqlExpression path, List<Argument> options) implements Command {
-@Override
-public <R> R accept(StatementVisitor<R> visitor) { return visitor.visitCopyFrom(this); }
-}
+    record CopyFrom(List<Name> name, List<Name> columns, SqlExpression path, List<Argument> options)
+            implements Command {
+        @Override
+        public <R> R accept(StatementVisitor<R> visitor) {
+            return visitor.visitCopyFrom(this);
+        }
+    }
 
-record Describe(FromItem subject) implements Retrieval {
+    record Describe(FromItem subject) implements Retrieval {
         @Override
         public <R> R accept(StatementVisitor<R> visitor) {
             return visitor.visitDescribe(this);

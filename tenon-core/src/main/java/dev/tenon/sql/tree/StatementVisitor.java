@@ -36,9 +36,9 @@ public interface StatementVisitor<R> {
 
     R visitCreateMacro(Statement.CreateMacro create);
 
-R visitCreateSequence(Statement.CreateSequence create);
+    R visitCreateSequence(Statement.CreateSequence create);
 
-R visitCreateSchema(Statement.CreateSchema create);
+    R visitCreateSchema(Statement.CreateSchema create);
 
     R visitAlter(Statement.Alter alter);
 
@@ -58,7 +58,7 @@ R visitCreateSchema(Statement.CreateSchema create);
 
     R visitCopyFrom(Statement.CopyFrom copy);
 
-R visitAnalyze(Statement.Analyze analyze);
+    R visitAnalyze(Statement.Analyze analyze);
 
     R visitUse(Statement.Use use);
 

@@ -1,18 +1,27 @@
 package dev.tenon.format.parquet;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.type.ValueRange;
+import java.util.List;
 import org.apache.parquet.format.Statistics;
 import org.junit.jupiter.api.Test;
 
 class ChunkStatisticsTest {
     private static final ParquetColumn TEXT = new ParquetColumn(
-            new Field("s", Type.VARCHAR), 0, 1, 0, List.of(), PhysicalType.BYTE_ARRAY, 0, ValueConverter.TEXT, null, null);
+            new Field("s", Type.VARCHAR),
+            0,
+            1,
+            0,
+            List.of(),
+            PhysicalType.BYTE_ARRAY,
+            0,
+            ValueConverter.TEXT,
+            null,
+            null);
 
     @Test
     void longBoundsAreShortenedAndStillEncloseTheValues() {
