@@ -1,5 +1,6 @@
 package dev.tenon.bind.expression;
 
+import dev.tenon.sql.tree.SortItem;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.planner.BoundCall;
@@ -96,11 +97,9 @@ final class CallBinder {
         int fractions = name.startsWith("percentile_") ? 0 : name.startsWith("quantile_") ? 1 : -1;
         if (fractions >= 0
                 && call.arguments().size() == fractions + 1
-                && call.arguments().get(fractions) instanceof SqlExpression.FunctionCall list
-                && list.name().matches("list_value")) {
+                && call.arguments().get(fractions) instanceof SqlExpression.ListLiteral list) {
             return NestedExpressions.list(Lists.map(
-                    list.arguments(),
-                    fraction -> rebound(
+                    list.elements(), fraction -> rebound(
                             Lists.concat(call.arguments().subList(0, fractions), List.of(fraction)), call.order())));
         }
         boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name);
@@ -143,7 +142,7 @@ final class CallBinder {
     }
 
     /** The same call with other arguments: {@code mode() WITHIN GROUP} with its value, or a quantile with one of a list of fractions. */
-    private Expression rebound(List<SqlExpression> arguments, List<OrderItem> order) {
+    private Expression rebound(List<SqlExpression> arguments, List<SortItem> order) {
         return new CallBinder(
                         expressions,
                         new SqlExpression.FunctionCall(
