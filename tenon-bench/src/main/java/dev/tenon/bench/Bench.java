@@ -34,8 +34,7 @@ public final class Bench implements Callable<Integer> {
         TPCH,
         TPCDS,
         JOINS,
-        HARD,
-        GROWTH,
+        HARD, NESTED, GROWTH,
         SKEW,
         ORDERS,
         STORED,
@@ -58,7 +57,7 @@ public final class Bench implements Callable<Integer> {
             paramLabel = "SUITE",
             index = "0",
             description =
-                    "tpch, tpcds, joins, hard, growth, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
+                    "tpch, tpcds, joins, hard, nested, growth, skew, orders, stored, cluster, hashing, prepared, csv, load, remote or clients")
     SuiteName suiteName = SuiteName.TPCH;
 
     @Parameters(
@@ -254,7 +253,7 @@ public final class Bench implements Callable<Integer> {
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case HARD -> new JoinSuite("hard-queries.sql");
-            case SKEW -> new JoinSuite("skew-queries.sql");
+            case NESTED -> new JoinSuite("nested", "nested-data.sql", "nested-queries.sql"); case SKEW -> new JoinSuite("skew-queries.sql");
         };
     }
 

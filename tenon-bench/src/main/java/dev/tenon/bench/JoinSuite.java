@@ -11,16 +11,18 @@ import org.duckdb.DuckDBConnection;
 final class JoinSuite implements Suite {
     private static final Pattern NAMED_QUERY = Pattern.compile("-- name: (\\w+)\\R([^;]+)");
 
-    private final String queryFile;
+    private final String name; private final String dataFile;
+private final String queryFile;
 
-    /** The suite of the queries in a resource file. All such suites share one data set. */
-    JoinSuite(String queryFile) {
-        this.queryFile = queryFile;
+    /** The suite of the queries in a resource file, on the data of {@code join-data.sql}. */
+JoinSuite(String queryFile) { this("joins", "join-data.sql", queryFile); }
+/** Suites of one name share one data set. */
+JoinSuite(String name, String dataFile, String queryFile) { this.name = name; this.dataFile = dataFile; this.queryFile = queryFile;
     }
 
     @Override
     public String name() {
-        return "joins";
+        return name;
     }
 
     @Override
@@ -37,7 +39,7 @@ final class JoinSuite implements Suite {
         try (Statement statement = duckDb.createStatement()) {
             String factor = BigDecimal.valueOf(scale).toPlainString();
             statement.execute("CREATE MACRO scaled(n) AS greatest(1, (n * " + factor + ")::BIGINT)");
-            for (String sql : SqlText.statements(SqlText.resource(JoinSuite.class, "join-data.sql"))) {
+            for (String sql : SqlText.statements(SqlText.resource(JoinSuite.class, dataFile))) {
                 statement.execute(sql);
             }
         }

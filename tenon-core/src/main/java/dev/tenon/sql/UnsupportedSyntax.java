@@ -29,7 +29,7 @@ final class UnsupportedSyntax {
     private static final List<Feature> CLAUSES = Stream.concat(
                     named("""
                             WITH TIES, CROSS APPLY, OUTER APPLY, LATERAL VIEW, SORT BY, CLUSTER BY, FOR UPDATE, \
-                    COLLATE, SIMILAR TO, GLOB, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
+                            COLLATE, SIMILAR TO, GLOB, YEAR TO, DAY TO, HOUR TO, BETWEEN SYMMETRIC, \
                             FOREIGN KEY, REFERENCES, CHECK, DEFAULT, AUTO_INCREMENT, GENERATED, UNSIGNED, \
                             PARTITION BY HASH, PARTITION BY KEY, AUTO PARTITION, PARTITIONED BY, ON CONFLICT, ON DUPLICATE KEY, \
                             RETURNING, SELECT TOP, RENAME, MODIFY, DROP COLUMN, ALTER COLUMN, AFTER\

@@ -49,9 +49,7 @@ class FunctionDocsTest {
                     .toList()) {
                 for (String name : function.names()) {
                     assertThat(database.query("SHOW FUNCTIONS LIKE '" + name + "'"))
-                            .singleElement()
-                            .asString()
-                            .startsWith(name + " | " + function.kind());
+                            .anyMatch(row -> row.startsWith(name + " | " + function.kind()));
                     assertThatThrownBy(() -> database.query(
                                     (function.kind().equals("table") ? "FROM " : "SELECT ") + name + "(1, 2, 3, 4)"))
                             .hasMessageNotContaining("There is no");

@@ -148,7 +148,7 @@ class PreparedStatementTest extends ConnectedTest {
         select.setInt(1, 1);
         assertFails(select::executeQuery, "07001", "Parameter 2 has no value");
         assertFails(() -> select.setInt(3, 1), "07009", "no parameter 3");
-        select.setObject(2, Map.of());
+        select.setObject(2, new Object());
         assertFails(select::executeQuery, "0A000", "A parameter of class");
         select.setBigDecimal(2, new BigDecimal("1E+38"));
         assertFails(select::executeQuery, "22003", "Parameter 2 is out of range");

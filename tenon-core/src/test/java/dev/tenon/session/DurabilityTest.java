@@ -38,7 +38,7 @@ class DurabilityTest {
 
     /** Each was written once, from the script beside it, by the first build with its version. */
     @ParameterizedTest
-    @ValueSource(strings = {"1", "2"})
+    @ValueSource(strings = {"1", "2", "3"})
     void aDatabaseOfEachFormatOpensWholeAndTakesWrites(String version) throws IOException {
         Path source = FORMATS.resolve(version);
         Path old = copyOfFormat(version);
@@ -70,9 +70,9 @@ class DurabilityTest {
     void aNewerFormatIsRefused() throws IOException {
         Sql.run(folder, TABLE);
         Path manifest = folder.resolve("tenon.manifest");
-        Files.writeString(manifest, Files.readString(manifest).replace("\"format\":2", "\"format\":3"));
+        Files.writeString(manifest, Files.readString(manifest).replace("\"format\":3", "\"format\":4"));
         assertThatThrownBy(() -> Database.open(folder))
-                .hasMessageContaining("has format version 3, and this Tenon reads versions up to 2");
+                .hasMessageContaining("has format version 4, and this Tenon reads versions up to 3");
     }
 
     @Test

@@ -131,8 +131,7 @@ class JavaApiTest {
                 .containsExactly(false);
         assertThat(Sql.rows(session.execute("ADVISE " + query.formatted(""), List.of())))
                 .isEmpty();
-        assertThatThrownBy(() -> session.execute("SELECT ?", List.of(1)))
-                .hasMessageContaining("can stand only in IN (?)");
+        assertThat(session.query(String.class, "SELECT ?", List.of(1))).containsExactly("[1]");
     }
 
     @Test

@@ -36,12 +36,12 @@ class GrammarCoverageTest {
             Map.entry(TenonSqlParser.TablePrimaryContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.SourceContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.PredicateContext.class, ExpressionAstBuilder.class),
-            Map.entry(TenonSqlParser.ValueContext.class, ExpressionAstBuilder.class),
+            Map.entry(TenonSqlParser.CallArgumentContext.class, ExpressionAstBuilder.class), Map.entry(TenonSqlParser.ValueContext.class, ExpressionAstBuilder.class),
             Map.entry(TenonSqlParser.PrimaryContext.class, ExpressionAstBuilder.class));
 
     /** The alternatives that are read by the visit of their parent. */
     private static final Set<Class<?>> NOT_VISITED = Set.of(
-            TenonSqlParser.JoinToContext.class,
+            TenonSqlParser.JoinToContext.class, TenonSqlParser.PivotContext.class, TenonSqlParser.UnpivotContext.class, TenonSqlParser.StructTypeContext.class, TenonSqlParser.MapTypeContext.class, TenonSqlParser.ScalarTypeContext.class,
             TenonSqlParser.PlainValueContext.class,
             TenonSqlParser.PlainPrimaryContext.class);
 
@@ -104,9 +104,9 @@ class GrammarCoverageTest {
         }
     }
 
-    /** Adjusts the forms that the grammar accepts more widely than the builders: NATURAL takes no ON, and only UNION takes BY NAME. */
+    /** Adjusts the forms that the grammar accepts more widely than the builders: NATURAL and POSITIONAL take no ON, and only UNION takes BY NAME. */
     private static String completed(String sql) {
-        return sql.contains("NATURAL")
+        return sql.contains("NATURAL") || sql.contains("POSITIONAL")
                 ? sql.replace("ON true", "")
                 : sql.replace("BY json", sql.contains("UNION") ? "BY NAME" : "");
     }

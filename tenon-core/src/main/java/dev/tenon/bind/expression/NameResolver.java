@@ -161,7 +161,8 @@ public record NameResolver(
      * needed for an alias, and for a key of grouping sets, whose column is not known until the aggregation is planned.
      */
     private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnReference name) {
-        if (owner.block.equals(block)) {
+        // The items to the left of a lateral one are in no query that could compute a value.
+if (owner.block.equals(block) || owner.clause == Clause.FROM) {
             return value;
         }
         SubqueryPlanner subqueries = owner.block.subqueries();

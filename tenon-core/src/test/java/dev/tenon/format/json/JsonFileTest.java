@@ -151,11 +151,8 @@ class JsonFileTest {
                         .containsExactly("1 | 7");
                 assertThat(database.query("SELECT user.id" + from + " AS user WHERE user.user.id = 7"))
                         .containsExactly("1");
-                assertThatThrownBy(() -> database.query("SELECT user.tags" + from))
-                        .hasMessageContaining("\"user.tags\"", "is a list, which is not supported");
-                assertThatThrownBy(() -> database.query("SELECT user" + from))
-                        .hasMessageContaining("select a field such as user.id");
-                assertThatThrownBy(() -> database.query("SELECT user.idd" + from))
+                assertThat(database.query("SELECT user.tags, user, items[1].n" + from + " WHERE id = 1")).containsExactly("[x] | {'id': 7, 'home': {'zip': a}, 'tags': [x]} | 1");
+assertThatThrownBy(() -> database.query("SELECT user.idd" + from))
                         .hasMessageContaining("did you mean \"id\"");
             }
         }
@@ -168,8 +165,7 @@ class JsonFileTest {
                 IntStream.range(0, 1500)
                         .mapToObj(id -> "{\"id\": %d, \"seen\": {\"k%d\": 1}}\n".formatted(id, id))
                         .collect(Collectors.joining())));
-        assertThat(Tables.rows(table, List.of(0), row -> true)).hasSize(1500);
-        assertThatThrownBy(() -> Tables.rows(table)).hasMessageContaining("\"seen\"", "is a map");
+        assertThat(Tables.rows(table)).hasSize(1500).endsWith("1499 | {k1499=1}");
     }
 
     @Test

@@ -148,11 +148,11 @@ class ParquetFileTest {
     }
 
     @Test
-    void namesNestedColumnsAndReadsTheOthers() {
+    void readsNestedColumnsAndTheFieldsOfStructs() {
         TableSource table = Tables.open(
                 write("SELECT 1 AS a, [1, 2] AS tags, {x: 1, y: 2} AS point, 'z' AS b", "COMPRESSION snappy"));
-        assertThat(Tables.rows(table, List.of(4, 3, 0), row -> true)).containsExactly("z | 2 | 1");
-        assertThatThrownBy(() -> Tables.rows(table)).hasMessageContainingAll("\"tags\"", "is a list", "not supported");
+        assertThat(Tables.rows(table, List.of(5, 3, 0), row -> true)).containsExactly("2 | z | 1");
+assertThat(Tables.rows(table)).containsExactly("1 | [1, 2] | {'x': 1, 'y': 2} | z | 1 | 2");
     }
 
     @Test
