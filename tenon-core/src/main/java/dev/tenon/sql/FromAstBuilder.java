@@ -66,8 +66,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
             if (step instanceof TenonSqlParser.PivotContext pivot) {
                 item = aliased(
-                        new PivotAstBuilder(queries)
-                                .pivot(item, pivot.pivotKey(), pivot.pivotValues(), pivot.expressions(), pivot),
+                        new PivotAstBuilder(queries).pivot(item, pivot),
                         pivot.tableAlias());
             } else if (step instanceof TenonSqlParser.UnpivotContext unpivot) {
                 item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tableAlias());

@@ -1,5 +1,6 @@
 package dev.tenon.sql;
 
+import java.util.stream.IntStream;
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.FromItem;
@@ -12,22 +13,22 @@ import org.jspecify.annotations.Nullable;
 
 /** Builds PIVOT and UNPIVOT, from the standard's form after a table or from DuckDB's, which is a query of its own. */
 record PivotAstBuilder(QueryAstBuilder queries) {
-    FromItem pivot(
+    FromItem pivot(FromItem table, TenonSqlParser.PivotContext context) {
+List<FromItem.PivotKey> keys = IntStream.range(0, context.value().size()).mapToObj(key -> key(context.value(key), context.pivotIn(key))).toList();
+return pivot(table, keys, context.pivotValues(), context.expressions(), context);
+}
+
+FromItem pivot(
             FromItem table,
-            List<TenonSqlParser.PivotKeyContext> keys,
+            List<FromItem.PivotKey> keys,
             TenonSqlParser.@Nullable PivotValuesContext aggregates,
             TenonSqlParser.@Nullable ExpressionsContext groupBy,
             ParserRuleContext whole) {
         Position position = Tokens.position(whole);
         return new FromItem.Pivot(
                 table,
-                keys.stream()
-                        .map(key -> new FromItem.PivotKey(
-                                queries.expressions().visit(key.value()),
-                                items(key.aliased()),
-                                key.query() == null ? null : queries.build(key.query())))
-                        .toList(),
-                aggregates == null
+                keys,
+aggregates == null
                         ? List.of(new SelectItem.Single(
                                 new SqlExpression.FunctionCall("count", List.of(), position), null))
                         : items(aggregates.aliased()),
@@ -35,7 +36,12 @@ record PivotAstBuilder(QueryAstBuilder queries) {
                 position);
     }
 
-    FromItem unpivot(FromItem table, TenonSqlParser.UnpivotContext context) {
+    FromItem.PivotKey key(TenonSqlParser.ValueContext value, TenonSqlParser.@Nullable PivotInContext in) {
+return new FromItem.PivotKey(queries.expressions().visit(value), in == null ? List.of() : items(in.aliased()),
+in == null || in.query() == null ? null : queries.build(in.query()));
+}
+
+FromItem unpivot(FromItem table, TenonSqlParser.UnpivotContext context) {
         List<Name> values =
                 context.name() == null ? Tokens.names(context.columnNames()) : List.of(Tokens.name(context.name()));
         return new FromItem.Unpivot(

@@ -203,10 +203,9 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     @Override
     public QueryBody visitPivotQuery(TenonSqlParser.PivotQueryContext context) {
         FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
-        return QueryBody.Select.all(
-                new PivotAstBuilder(this)
-                        .pivot(table, context.pivotKey(), context.pivotValues(), context.expressions(), context),
-                Tokens.position(context));
+        PivotAstBuilder pivots = new PivotAstBuilder(this);
+List<FromItem.PivotKey> keys = context.pivotKey().stream().map(key -> pivots.key(key.value(), key.pivotIn())).toList();
+return QueryBody.Select.all(pivots.pivot(table, keys, context.pivotValues(), context.expressions(), context),Tokens.position(context));
     }
 
     @Override

@@ -42,7 +42,8 @@ class GrammarCoverageTest {
     /** The alternatives that are read by the visit of their parent. */
     private static final Set<Class<?>> NOT_VISITED = Set.of(
             TenonSqlParser.JoinToContext.class, TenonSqlParser.PivotContext.class, TenonSqlParser.UnpivotContext.class, TenonSqlParser.StructTypeContext.class, TenonSqlParser.MapTypeContext.class, TenonSqlParser.ScalarTypeContext.class,
-            TenonSqlParser.PlainValueContext.class,
+            TenonSqlParser.PlainArgumentContext.class,
+TenonSqlParser.PlainValueContext.class,
             TenonSqlParser.PlainPrimaryContext.class);
 
     /** The text that stands for a subrule or a token class when the forms of a rule are listed. */

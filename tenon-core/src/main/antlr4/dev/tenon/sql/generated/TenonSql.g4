@@ -167,7 +167,8 @@ renameList  : 'RENAME' '(' replacement (',' replacement)* ','? ')' ;
 replacement : expression 'AS' label ;
 
 // A key binds tighter than IN, whose list gives the values that become columns.
-pivotKey     : value ('IN' '(' (query | aliased (',' aliased)* ','?) ')')? ;
+pivotKey     : value pivotIn? ;
+pivotIn      : 'IN' '(' (query | aliased (',' aliased)* ','?) ')' ;
 pivotValues  : aliased (',' aliased)* ;
 unpivotItems : 'COLUMNS' '(' '*' excludeList? ')' | aliased (',' aliased)* ','? ;
 aliased      : expression alias? ;
@@ -210,7 +211,7 @@ joinStep
     : joinOperator ('[' distribution=name ']')? tablePrimary                             # joinTo
     | 'ON' expression                                                                    # joinOn
     | 'USING' columnNames                                                                # joinUsing
-    | 'PIVOT' '(' pivotValues 'FOR' pivotKey+ ('GROUP' 'BY' expressions)? ')' tableAlias? # pivot
+    | 'PIVOT' '(' pivotValues 'FOR' (value pivotIn)+ ('GROUP' 'BY' expressions)? ')' tableAlias? # pivot
     | 'UNPIVOT' (('EXCLUDE' | include='INCLUDE') 'NULLS')?
         '(' (name | columnNames) 'FOR' key=label 'IN' '(' unpivotItems ')' ')' tableAlias? # unpivot
     ;
