@@ -16,10 +16,10 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
      */
     private static final String SCALARS = """
             unnest(list) | | In `SELECT`, a row for each element, or a column for each field of a struct.
-            struct_pack(name := value, ...) | | `{'name': value, ...}`: a struct.
             named_struct('name', value, ...) | | A struct, as in Hive.
             struct_insert(struct, name := value, ...) | | The struct with more fields.
-            element_at(list, n) | | `list[n]`, or of a map `map[key]`.
+            struct_update(struct, name := value, ...) | | The struct with these fields replaced or added.
+            element_at(list, n) | | `list[n]`; of a map, `map_extract`, which gives a list.
             list_aggregate(list, 'name') | list_aggr array_aggregate | `list_name(list)`, such as `list_sum`.
             from_json(json, structure) | json_transform | The JSON as the type that the structure describes, such as `'{"id": "INT"}'`; NULL where it does not fit.
             nextval('sequence') | | The next value of a sequence.
@@ -40,11 +40,11 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         bool_or(x) | | Whether any value is true.
         string_agg(x [, separator] [ORDER BY key, ...]) | group_concat listagg | The values as one text, with commas between unless a separator is given.
         array_agg(x [ORDER BY key, ...]) | list | The values as a list, NULLs too.
-            first(x [ORDER BY key, ...]) | arbitrary | `x` of the first row in the order, even if it is NULL. With no order, of some row.
-            last(x [ORDER BY key, ...]) | | `x` of the last row in the order.
-            percentile_cont(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_cont(x, fraction)`.
-            percentile_disc(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_disc(x, fraction)`.
-            median(x) | | `quantile_cont(x, 0.5)`; of text, `quantile_disc(x, 0.5)`.
+        first(x [ORDER BY key, ...]) | arbitrary | `x` of the first row in the order, even if it is NULL. With no order, of some row.
+        last(x [ORDER BY key, ...]) | | `x` of the last row in the order.
+        percentile_cont(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_cont(x, fraction)`.
+        percentile_disc(fraction) | | With `WITHIN GROUP (ORDER BY x)`, `quantile_disc(x, fraction)`.
+        median(x) | | `quantile_cont(x, 0.5)`; of text, `quantile_disc(x, 0.5)`.
         quantile_cont(x, fraction) | | The quantile, interpolated between the two nearest values. Integers give a `DOUBLE`, and dates a `TIMESTAMP`.
         quantile_disc(x, fraction) | | The smallest value that at least this fraction of the values do not exceed.
         var_samp(x) | variance | The variance of a sample; NULL for one row.
@@ -75,7 +75,7 @@ public record FunctionEntry(String kind, List<String> names, String usage, Strin
         range([start,] stop [, step]) | | Evenly spaced integers or timestamps before `stop`, from 0 unless a start is given.
         generate_series([start,] stop [, step]) | | Evenly spaced integers or timestamps up to and including `stop`.
         unnest(list, ...) | | A row for each element. Several lists give a column each.
-            read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
+        read_csv(paths, option = value, ...) | read_csv_auto | The rows of CSV files.
         read_json(paths, option = value, ...) | read_json_auto read_ndjson | The objects of JSON files.
         read_parquet(paths, option = value, ...) | | The rows of Parquet files.
         """;

@@ -181,6 +181,12 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     }
 
     @Override
+public FromItem visitValuesTable(TenonSqlParser.ValuesTableContext context) {
+Position position = Tokens.position(context);
+return aliased(new FromItem.Derived(new Query(queries.values(context.valuesRow(), position)), false, position), context.tableAlias());
+}
+
+@Override
     public FromItem visitNestedTable(TenonSqlParser.NestedTableContext context) {
         return aliased(visit(context.joinedTables()), context.tableAlias());
     }

@@ -244,14 +244,17 @@ return QueryBody.Select.all(pivots.pivot(table, keys, context.pivotValues(), con
 
     @Override
     public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
-        ExpressionAstBuilder expressions = expressions();
-        List<SqlExpression.Row> rows = context.valuesRow().stream()
-                .map(row -> new SqlExpression.Row(expressions.list(row.expressions()), Tokens.position(row)))
-                .toList();
-        return new QueryBody.Values(rows, Tokens.position(context));
-    }
+return values(context.valuesRow(), Tokens.position(context));
+}
 
-    /** Parentheses around a bare body are dropped, so an ORDER BY after them still sees its tables. */
+QueryBody values(List<TenonSqlParser.ValuesRowContext> rows, Position position) {
+ExpressionAstBuilder expressions = expressions();
+return new QueryBody.Values(rows.stream()
+.map(row -> new SqlExpression.Row(expressions.list(row.expressions()), Tokens.position(row)))
+.toList(), position);
+}
+
+/** Parentheses around a bare body are dropped, so an ORDER BY after them still sees its tables. */
     @Override
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
         Query query = build(context.query());

@@ -40,6 +40,13 @@ list_union array_union (a, b) AS list_distinct(a || b)
 -- scalar: The pairs of elements at the same position. The shorter list is padded with NULLs.
 list_zip array_zip (a, b) AS list_transform(generate_series(1, greatest(len(a), len(b), 0)), n -> row(a[n], b[n]))
 
+-- scalar: The list cut to this length, or padded with the value.
+list_resize array_resize (list, size, value := NULL) AS
+  CASE WHEN list IS NOT NULL THEN list_transform(generate_series(1, size), n -> CASE WHEN n <= len(list) THEN list[n] ELSE value END) END
+
+-- scalar: The positions of the elements, in the order of the elements.
+list_grade_up array_grade_up grade_up (list) AS list_transform(list_sort(list_transform(list, (x, n) -> row(x, n))), e -> e[2])
+
 -- scalar: The number of elements that are not NULL.
 list_count (list) AS len(list_filter(list, x -> x IS NOT NULL))
 
@@ -97,11 +104,20 @@ json_exists (json, path) AS CASE WHEN json IS NOT NULL AND path IS NOT NULL THEN
 -- scalar: The JSON at the path, or NULL if that is an object or an array.
 json_value (json, path) AS CASE WHEN json_type(json, path) NOT IN ('OBJECT', 'ARRAY', 'NULL') THEN json_extract(json, path) END
 
+-- scalar: Whether the sign is negative, of -0.0 too.
+signbit (x) AS starts_with(CAST(CAST(x AS DOUBLE) AS VARCHAR), '-')
+
+-- scalar: A new UUID of version 4 for each row. It is no secret: its bits come from `random()`.
+uuid gen_random_uuid uuidv4 () AS CAST(printf('%08x-%04x-4%03x-%04x-%012x', CAST(floor(random() * 2 ^ 32) AS BIGINT), CAST(floor(random() * 2 ^ 16) AS BIGINT), CAST(floor(random() * 2 ^ 12) AS BIGINT), CAST(floor((2 + random()) * 2 ^ 14) AS BIGINT), CAST(floor(random() * 2 ^ 48) AS BIGINT)) AS UUID)
+
 -- scalar: The number of bits in text, as UTF-8, or in a blob.
 bit_length (text) AS 8 * octet_length(text)
 
 -- scalar: The code point of the first character, or -1 for empty text.
 unicode ord (text) AS CASE WHEN text = '' THEN -1 ELSE ascii(text) END
+
+-- scalar: The Julian day number, with the time of day as its fraction.
+julian (x) AS epoch(x) / 86400 + 2440588
 
 -- scalar: The number of days in the month of a date.
 days_in_month (x) AS day(last_day(x))

@@ -229,6 +229,7 @@ joinOperator
 
 tablePrimary
     : lateral='LATERAL'? '(' query ')' tableAlias? ('TABLESAMPLE' sample)?               # derivedTable
+    | 'VALUES' valuesRow (',' valuesRow)* tableAlias                                     # valuesTable
     | '(' joinedTables ')' tableAlias?                                                   # nestedTable
     | 'LATERAL'? source ('WITH' ordinality='ORDINALITY')? partitionNames?
         ('TABLESAMPLE' sample tableAlias | tableAlias? ('TABLESAMPLE' sample)?)          # sourceTable

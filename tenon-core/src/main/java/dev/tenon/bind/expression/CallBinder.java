@@ -183,10 +183,13 @@ final class CallBinder {
         } else if (name.equals(SequenceFunction.NEXT) || name.equals(SequenceFunction.CURRENT)) {
             return SequenceFunction.call(name, SequenceFunction.sequenceOf(call, outerScope), outerScope);
         }
-        Expression value = NestedBinder.handles(name)
-                ? new NestedBinder(expressions).bind(call)
-                : TypedExpressions.call(functions().scalar(name), expressions.bindAll(call.arguments()));
-        return VolatileFunction.identify(value, outerScope.columns());
+        if (NestedBinder.handles(name)) {
+return VolatileFunction.identify(new NestedBinder(expressions).bind(call), outerScope.columns());
+}
+List<Expression> arguments = expressions.bindAll(call.arguments());
+boolean joinsLists = name.equals("concat") && arguments.stream().anyMatch(argument -> argument.type().isList());
+Expression value = TypedExpressions.call(functions().scalar(joinsLists ? "list_concat" : name), arguments);
+return VolatileFunction.identify(value, outerScope.columns());
     }
 
     /** A binder for the same clause, with the names of the macro's caller. */

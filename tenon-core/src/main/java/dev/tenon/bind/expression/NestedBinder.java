@@ -41,7 +41,7 @@ final class NestedBinder {
     private static final Set<String> NAMES = Set.of(
             "unnest",
             "struct_pack",
-            "struct_insert",
+            "struct_insert", "struct_update",
             "named_struct",
             "list_aggregate",
             "list_aggr",
@@ -67,17 +67,20 @@ final class NestedBinder {
         return switch (call.name().lowerCase()) {
             case "unnest" -> unnest(call);
             case "struct_pack" -> struct(null, arguments, call);
-            case "struct_insert" ->
+            case "struct_insert", "struct_update" ->
                 struct(
                         expressions.bind(
                                 requireArguments(call, 2, Integer.MAX_VALUE).get(0)),
                         arguments.subList(1, arguments.size()),
                         call);
             case "named_struct" -> namedStruct(call);
-            case "element_at" ->
-                NestedExpressions.subscript(
-                        expressions.bind(requireArguments(call, 2, 2).get(0)), expressions.bind(arguments.get(1)));
-            case "from_json", "json_transform" ->
+            case "element_at" -> {
+Expression container = expressions.bind(requireArguments(call, 2, 2).get(0));
+yield container.type().isMap()
+? expressions.bind(new SqlExpression.FunctionCall("map_extract", arguments, call.position()))
+: NestedExpressions.subscript(container, expressions.bind(arguments.get(1)));
+}
+case "from_json", "json_transform" ->
                 TypedExpressions.cast(
                         TypedExpressions.cast(
                                 expressions.bind(requireArguments(call, 2, 2).get(0)), Type.JSON, false),
@@ -194,9 +197,14 @@ final class NestedBinder {
         }
         for (SqlExpression field : added) {
             if (field instanceof SqlExpression.NamedArgument named) {
-                names.add(named.name().text());
-                values.add(expressions.bind(named.value()));
-            } else if (field instanceof SqlExpression.ColumnReference column) {
+int place = base != null && call.name().matches("struct_update") ? base.type().indexOf(named.name().text()) : -1;
+if (place >= 0) {
+values.set(place, expressions.bind(named.value()));
+} else {
+names.add(named.name().text());
+values.add(expressions.bind(named.value()));
+}
+} else if (field instanceof SqlExpression.ColumnReference column) {
                 names.add(column.column().text());
                 values.add(expressions.bind(column));
             } else {

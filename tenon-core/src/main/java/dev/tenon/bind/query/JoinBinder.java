@@ -176,12 +176,10 @@ final class JoinBinder {
     }
 
     private LogicalPlan join(JoinKind kind, Expression condition) {
-        if (isAsOf() && isLateral()) {
-            throw BindErrors.unsupported("An ASOF JOIN whose right side reads columns of its left", syntax.position());
-        } else if (isAsOf()) {
-            return new AsOfJoinPlanner(left, right, factory, syntax.position()).bind(kind, condition);
-        }
-        return isLateral()
+        if (isAsOf()) {
+return new AsOfJoinPlanner(left, right, factory, syntax.position()).bind(kind, condition, isLateral());
+}
+return isLateral()
                 ? new LogicalDependentJoin(kind, left, right, condition, null)
                 : new LogicalJoin(kind, left, right, condition, null, syntax.straight());
     }

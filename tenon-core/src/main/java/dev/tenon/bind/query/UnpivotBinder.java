@@ -1,5 +1,6 @@
 package dev.tenon.bind.query;
 
+import java.util.Set;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ExpressionBinder;
 import dev.tenon.bind.expression.NameResolver;
@@ -46,9 +47,10 @@ record UnpivotBinder(OuterScope outerScope, BoundTable input) {
                         "This UNPIVOT takes " + BindErrors.count(width, "column") + " at a time",
                         item.expression().position());
             }
-            names.add(new Literal(Type.VARCHAR, PivotBinder.nameOf(item)));
-            rows.add(new ExpressionBinder(resolver).bindAll(fields));
-        }
+            List<Expression> values = new ExpressionBinder(resolver).bindAll(fields);
+names.add(new Literal(Type.VARCHAR, nameOf(item, values)));
+rows.add(values);
+}
         List<Expression> lists = new ArrayList<>(List.of(NestedExpressions.list(names)));
         for (int field = 0; field < width; field++) {
             int place = field;
@@ -82,7 +84,14 @@ record UnpivotBinder(OuterScope outerScope, BoundTable input) {
                 null);
     }
 
-    private List<SelectItem.Single> columns(FromItem.Unpivot unpivot) {
+    /** An expression of one column, such as a cast, is named after that column. */
+private String nameOf(SelectItem.Single item, List<Expression> values) {
+Set<Column> read = Expressions.columnsOf(values);
+List<Scope.Entry> entries = Lists.filter(input.scope().entries(), entry -> read.contains(entry.column()));
+return item.alias() == null && values.size() == 1 && entries.size() == 1 ? entries.get(0).name() : PivotBinder.nameOf(item);
+}
+
+private List<SelectItem.Single> columns(FromItem.Unpivot unpivot) {
         if (!(unpivot.columns().get(0) instanceof SelectItem.Star star)) {
             return Lists.map(unpivot.columns(), SelectItem.Single.class::cast);
         }

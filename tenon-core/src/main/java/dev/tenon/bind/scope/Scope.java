@@ -40,7 +40,14 @@ public record Scope(List<Entry> entries) {
             return implicit && Objects.equals(table, struct.table) && name.startsWith(struct.name + ".");
         }
 
-        boolean isVisibleThrough(List<Name> qualifier) {
+        /** Whether it is a struct, and the other's name spells a path into it. */
+boolean hasField(Entry other) {
+return column.type().isStruct() && Objects.equals(table, other.table)
+&& other.name.regionMatches(true, 0, name + ".", 0, name.length() + 1)
+&& column.type().indexOf(other.name.substring(name.length() + 1).split("\\.", -1)[0]) >= 0;
+}
+
+boolean isVisibleThrough(List<Name> qualifier) {
             return switch (qualifier.size()) {
                 case 0 -> !hidden;
                 case 1 -> is(table, qualifier.get(0));
@@ -135,7 +142,7 @@ public record Scope(List<Entry> entries) {
     }
 
     public Optional<Entry> find(SqlExpression.ColumnReference name) {
-        List<Entry> matches = named(name.parts(), String::equalsIgnoreCase);
+        List<Entry> matches = withoutShadowed(named(name.parts(), String::equalsIgnoreCase), name.column());
         if (matches.size() > 1) {
             String one = matches.get(0).fullName();
             String other = matches.get(1).fullName();
@@ -148,7 +155,17 @@ public record Scope(List<Entry> entries) {
         return matches.stream().findFirst().map(first -> resolveCaseVariant(first, name.column()));
     }
 
-    /**
+    /** Beside a struct {@code s} with a field {@code a}, a column named {@code s.a} is meant only if its name is quoted as a whole. */
+private List<Entry> withoutShadowed(List<Entry> matches, Name lastPart) {
+if (matches.isEmpty() || matches.get(0).name().indexOf('.') < 0) {
+return matches;
+}
+return lastPart.matches(matches.get(0).name())
+? Lists.filter(matches, match -> !match.implicit() || matches.stream().allMatch(Entry::implicit))
+: Lists.filter(matches, match -> match.implicit() || entries.stream().noneMatch(struct -> struct.hasField(match)));
+}
+
+/**
      * If a table has columns whose names differ only in case, the later ones have a suffix, as in {@code A_1}. A name
      * without the suffix resolves to the column with exactly that spelling.
      */

@@ -9,7 +9,7 @@ import java.time.ZoneId;
 /** Writes nested values as SQL prints them: <code>[1, 2]</code>, <code>{'a': 1}</code> and <code>{a=1}</code>. */
 public final class LiteralWriter extends NestedWriter {
     private static final Punctuation PUNCTUATION = new Punctuation("NULL", ", ", "=");
-    private static final String SPECIAL = "[]{}(),:='\"";
+    private static final String SPECIAL = "[]{}(),:='\"\\";
 
     public LiteralWriter(ZoneId zone, Scratch scratch) {
         super(zone, scratch);
