@@ -63,6 +63,6 @@ class FunctionDocsTest {
                 .skip(1)
                 .map(name -> ", `" + name + "`")
                 .collect(Collectors.joining());
-        return "| `" + function.usage().replace("|", "\\|") + "`" + aliases + " | " + function.description() + " |";
+        return "| `" + function.usage().replace("|", "\\|") + "`" + aliases + " | " + function.description().replace("|", "\\|") + " |";
     }
 }

@@ -1,5 +1,7 @@
 package dev.tenon.bind.query;
 
+import java.util.HashSet;
+import java.util.Locale;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.Clause;
@@ -309,8 +311,20 @@ public final class FromBinder {
                 entries.set(field, entries.get(field).asImplicit());
             }
         }
-        return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
+        if (fields.stream().anyMatch(Field::isSubfield) && !hasDistinctPaths("", fields, new HashSet<>())) {
+// A name such as s.a could then be the wrong subfield, so each field is taken from its struct.
+entries.removeIf(entry -> entry.implicit() && entry.name().contains("."));
+}
+return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
     }
+
+/** Whether no two columns or fields are spelled alike, as a field {@code a} of {@code s} and a column {@code "s.a"} are. */
+private static boolean hasDistinctPaths(String prefix, List<Field> fields, Set<String> seen) {
+return fields.stream().filter(field -> !field.isSubfield()).allMatch(field -> {
+String path = prefix + field.name().toLowerCase(Locale.ROOT);
+return seen.add(path) && (!field.type().isStruct() || hasDistinctPaths(path + ".", field.type().fields(), seen));
+});
+}
 
     /** Binds an item without applying its alias, which only labels the scan in plans. */
     private final class ItemBinder implements FromItem.Visitor<BoundTable> {

@@ -98,8 +98,9 @@ boolean isVisibleThrough(List<Name> qualifier) {
      * The columns with names like {@code user.id} within the struct of this name, at any depth.
      */
     public List<Entry> fieldsOf(List<Name> object) {
-        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream()
-                .filter(entry -> !entry.implicit() || !entry.column().type().isStruct())
+        boolean isStruct = named(object, String::equalsIgnoreCase).stream().anyMatch(entry -> entry.column().type().isStruct());
+return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream()
+                .filter(entry -> entry.implicit() ? !entry.column().type().isStruct() : !isStruct)
                 .toList();
     }
 
@@ -157,12 +158,7 @@ boolean isVisibleThrough(List<Name> qualifier) {
 
     /** Beside a struct {@code s} with a field {@code a}, a column named {@code s.a} is meant only if its name is quoted as a whole. */
 private List<Entry> withoutShadowed(List<Entry> matches, Name lastPart) {
-if (matches.isEmpty() || matches.get(0).name().indexOf('.') < 0) {
-return matches;
-}
-return lastPart.matches(matches.get(0).name())
-? Lists.filter(matches, match -> !match.implicit() || matches.stream().allMatch(Entry::implicit))
-: Lists.filter(matches, match -> match.implicit() || entries.stream().noneMatch(struct -> struct.hasField(match)));
+return Lists.filter(matches, match -> match.implicit() || lastPart.matches(match.name()) || entries.stream().noneMatch(struct -> struct.hasField(match)));
 }
 
 /**
