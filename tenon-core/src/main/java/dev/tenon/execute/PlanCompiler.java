@@ -1,5 +1,7 @@
 package dev.tenon.execute;
 
+import dev.tenon.expression.Call;
+import dev.tenon.expression.Expressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Tablet;
@@ -306,7 +308,11 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
 
     private List<Pipeline> streaming(PhysicalPlan.Unary node) {
         OperatorContext context = contextOf(node);
-        return append(compile(node.input()), operators(node, context), context);
+        List<Pipeline> pipelines = compile(node.input());
+if (node.expressions().stream().anyMatch(value -> Expressions.anyNode(value, part -> part instanceof Call call && call.function().dependsOnRowOrder()))) {
+Pipeline.serialize(pipelines);
+}
+return append(pipelines, operators(node, context), context);
     }
 
     /** Applies the filters and the column list of a recursion's leaf to rows with all columns of {@code layout}. */

@@ -63,6 +63,11 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
     }
 
     @Override
+public boolean dependsOnRowOrder() {
+return function.dependsOnRowOrder();
+}
+
+@Override
     public boolean canFail() {
         return function.canFail();
     }

@@ -18,7 +18,12 @@ public interface ScalarFunction extends Serializable {
     /** False when two calls with the same arguments may differ, as for {@code random()}. */
     boolean isDeterministic();
 
-    /** Whether some arguments raise an error. Such a call is never moved below a filter that guards it. */
+    /** Whether its results tell the order in which it saw the rows, as those of {@code nextval} do. */
+default boolean dependsOnRowOrder() {
+return false;
+}
+
+/** Whether some arguments raise an error. Such a call is never moved below a filter that guards it. */
     boolean canFail();
 
     /** Whether any NULL argument gives NULL. */

@@ -74,6 +74,9 @@ list_dot_product list_inner_product (a, b) AS
   WHEN list_count(a) + list_count(b) < len(a) + len(b) THEN error('A list has a NULL')
   ELSE list_sum(list_transform(a, (x, n) -> CAST(x AS DOUBLE) * b[n])) END
 
+-- scalar: The Euclidean distance between two points.
+list_distance (a, b) AS sqrt(list_dot_product(list_transform(list_zip(a, b), e -> e[1] - e[2]), list_transform(list_zip(a, b), e -> e[1] - e[2])))
+
 -- scalar: The cosine of the angle between two vectors.
 list_cosine_similarity (a, b) AS list_dot_product(a, b) / sqrt(list_dot_product(a, a) * list_dot_product(b, b))
 
@@ -115,6 +118,29 @@ bit_length (text) AS 8 * octet_length(text)
 
 -- scalar: The code point of the first character, or -1 for empty text.
 unicode ord (text) AS CASE WHEN text = '' THEN -1 ELSE ascii(text) END
+
+-- scalar: The text with a backslash before each character that is special in a regular expression.
+regexp_escape (text) AS regexp_replace(text, '([^\w\x{80}-\x{10FFFF}])', '\\\1', 'g')
+
+-- scalar: The last part of a path, with either kind of slash.
+parse_filename (path, trim_extension := false) AS
+  regexp_replace(regexp_extract(path, '[^/\x5C]*$'), CASE WHEN trim_extension THEN '\.[^.]*$' ELSE '$' END, '')
+
+-- scalar: A path without its last part.
+parse_dirpath (path) AS regexp_replace(path, '[/\x5C]?[^/\x5C]*$', '')
+
+-- scalar: An integer that is not negative in binary digits.
+bin to_binary (n) AS printf('%b', CASE WHEN n < 0 THEN error('The number is negative') ELSE n END)
+
+-- scalar: The number of bits that are set in an integer that is not negative.
+bit_count (n) AS length(replace(bin(n), '0', ''))
+
+-- scalar: The product of the integers from 1 to `n`, as a `HUGEINT`.
+factorial (n) AS list_reduce(CAST(generate_series(1, n) AS HUGEINT[]), (total, x) -> total * x, CAST(1 AS HUGEINT))
+
+-- scalar: Rounded, halves to the even neighbour.
+round_even roundbankers (x, places := 0) AS
+  CASE WHEN x <> trunc(x, places) AND round(x, places) - x = x - trunc(x, places) THEN round(x * 0.5, places) * 2 ELSE round(x, places) END
 
 -- scalar: The Julian day number, with the time of day as its fraction.
 julian (x) AS epoch(x) / 86400 + 2440588
@@ -161,6 +187,9 @@ skewness (x) AS list_skewness(list(x))
 
 -- aggregate: The excess kurtosis of a sample; NULL for fewer than four rows, or if they are all equal.
 kurtosis (x) AS list_kurtosis(list(x))
+
+-- aggregate: The excess kurtosis of a population; NULL for fewer than four rows, or if they are all equal.
+kurtosis_pop (x) AS (kurtosis(x) * (count(x) - 2) * (count(x) - 3) / (count(x) - 1) - 6) / (count(x) + 1)
 
 -- aggregate: The standard error of the mean, `stddev_pop(x) / sqrt(count(x))`.
 sem (x) AS stddev_pop(x) / sqrt(count(x))

@@ -90,6 +90,11 @@ public final class SequenceFunction implements ScalarFunction {
     }
 
     @Override
+public boolean dependsOnRowOrder() {
+return true;
+}
+
+@Override
     public boolean canFail() {
         return true;
     }

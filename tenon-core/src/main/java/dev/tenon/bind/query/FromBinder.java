@@ -107,13 +107,12 @@ public final class FromBinder {
                         && names.stream().noneMatch(entry.name()::equalsIgnoreCase))
                 .map(entry -> new Scope.Entry(null, alias, entry.name(), entry.column(), false, true))
                 .toList());
-        if (aliased.item() instanceof FromItem.TableFunction call
-                && call.name().matches("unnest")
-                && renamed.isEmpty()
-                && !aliased.alias().matches(names.get(0))) {
-            implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), false, true));
-        }
-        return new BoundTable(
+        if (aliased.item() instanceof FromItem.TableFunction call && TableFunctionBinder.givesScalars(call)
+&& renamed.isEmpty() && !aliased.alias().matches(names.get(0))) {
+// The alias names the one column too. That of a series is hidden, so that it yields to any column of that name.
+implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), !call.name().matches("unnest"), true));
+}
+return new BoundTable(
                 table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));
     }
 
