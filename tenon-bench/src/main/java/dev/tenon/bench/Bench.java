@@ -34,7 +34,9 @@ public final class Bench implements Callable<Integer> {
         TPCH,
         TPCDS,
         JOINS,
-        HARD, NESTED, GROWTH,
+        HARD,
+        NESTED,
+        GROWTH,
         SKEW,
         ORDERS,
         STORED,
@@ -253,7 +255,8 @@ public final class Bench implements Callable<Integer> {
             case TPCDS -> new TpcdsSuite();
             case JOINS, STORED -> new JoinSuite("join-queries.sql");
             case HARD -> new JoinSuite("hard-queries.sql");
-            case NESTED -> new JoinSuite("nested", "nested-data.sql", "nested-queries.sql"); case SKEW -> new JoinSuite("skew-queries.sql");
+            case NESTED -> new JoinSuite("nested", "nested-data.sql", "nested-queries.sql");
+            case SKEW -> new JoinSuite("skew-queries.sql");
         };
     }
 

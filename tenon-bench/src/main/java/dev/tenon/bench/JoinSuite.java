@@ -11,13 +11,19 @@ import org.duckdb.DuckDBConnection;
 final class JoinSuite implements Suite {
     private static final Pattern NAMED_QUERY = Pattern.compile("-- name: (\\w+)\\R([^;]+)");
 
-    private final String name; private final String dataFile;
-private final String queryFile;
+    private final String name;
+    private final String dataFile;
+    private final String queryFile;
 
     /** The suite of the queries in a resource file, on the data of {@code join-data.sql}. */
-JoinSuite(String queryFile) { this("joins", "join-data.sql", queryFile); }
-/** Suites of one name share one data set. */
-JoinSuite(String name, String dataFile, String queryFile) { this.name = name; this.dataFile = dataFile; this.queryFile = queryFile;
+    JoinSuite(String queryFile) {
+        this("joins", "join-data.sql", queryFile);
+    }
+    /** Suites of one name share one data set. */
+    JoinSuite(String name, String dataFile, String queryFile) {
+        this.name = name;
+        this.dataFile = dataFile;
+        this.queryFile = queryFile;
     }
 
     @Override

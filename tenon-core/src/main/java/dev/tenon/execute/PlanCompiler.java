@@ -1,7 +1,5 @@
 package dev.tenon.execute;
 
-import dev.tenon.expression.Call;
-import dev.tenon.expression.Expressions;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.catalog.layout.Tablet;
@@ -30,8 +28,10 @@ import dev.tenon.execute.stream.FilterOperator;
 import dev.tenon.execute.stream.ProjectOperator;
 import dev.tenon.execute.stream.UnnestOperator;
 import dev.tenon.execute.window.WindowSource;
+import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
+import dev.tenon.expression.Expressions;
 import dev.tenon.memory.Reservation;
 import dev.tenon.plan.RuntimeFilter;
 import dev.tenon.plan.physical.PhysicalAggregate;
@@ -309,10 +309,13 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     private List<Pipeline> streaming(PhysicalPlan.Unary node) {
         OperatorContext context = contextOf(node);
         List<Pipeline> pipelines = compile(node.input());
-if (node.expressions().stream().anyMatch(value -> Expressions.anyNode(value, part -> part instanceof Call call && call.function().dependsOnRowOrder()))) {
-Pipeline.serialize(pipelines);
-}
-return append(pipelines, operators(node, context), context);
+        if (node.expressions().stream()
+                .anyMatch(value -> Expressions.anyNode(
+                        value,
+                        part -> part instanceof Call call && call.function().dependsOnRowOrder()))) {
+            Pipeline.serialize(pipelines);
+        }
+        return append(pipelines, operators(node, context), context);
     }
 
     /** Applies the filters and the column list of a recursion's leaf to rows with all columns of {@code layout}. */

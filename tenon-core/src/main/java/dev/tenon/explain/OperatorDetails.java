@@ -68,8 +68,13 @@ final class OperatorDetails implements PhysicalPlan.Visitor<Map<String, List<Str
     public Map<String, List<String>> visitScan(PhysicalScan scan) {
         Map<String, List<String>> details = new LinkedHashMap<>();
         details.put("columns", each(scan.columns(), Column::name));
-details.put("subfields", scan.columns().stream().filter(scan.subfields()::containsKey).map(column -> column.name() + scan.subfields().get(column)).toList());
-details.put("filters", each(scan.filters(), this::text));
+        details.put(
+                "subfields",
+                scan.columns().stream()
+                        .filter(scan.subfields()::containsKey)
+                        .map(column -> column.name() + scan.subfields().get(column))
+                        .toList());
+        details.put("filters", each(scan.filters(), this::text));
         details.put(
                 "index",
                 Stream.ofNullable(scan.lookup())

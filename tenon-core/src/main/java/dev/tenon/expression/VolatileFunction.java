@@ -63,11 +63,11 @@ public record VolatileFunction(ScalarFunction function, int id) implements Scala
     }
 
     @Override
-public boolean dependsOnRowOrder() {
-return function.dependsOnRowOrder();
-}
+    public boolean dependsOnRowOrder() {
+        return function.dependsOnRowOrder();
+    }
 
-@Override
+    @Override
     public boolean canFail() {
         return function.canFail();
     }

@@ -19,11 +19,11 @@ public interface ScalarFunction extends Serializable {
     boolean isDeterministic();
 
     /** Whether its results tell the order in which it saw the rows, as those of {@code nextval} do. */
-default boolean dependsOnRowOrder() {
-return false;
-}
+    default boolean dependsOnRowOrder() {
+        return false;
+    }
 
-/** Whether some arguments raise an error. Such a call is never moved below a filter that guards it. */
+    /** Whether some arguments raise an error. Such a call is never moved below a filter that guards it. */
     boolean canFail();
 
     /** Whether any NULL argument gives NULL. */

@@ -65,9 +65,7 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
         FromItem item = visit(context.tablePrimary());
         for (TenonSqlParser.JoinStepContext step : context.joinStep()) {
             if (step instanceof TenonSqlParser.PivotContext pivot) {
-                item = aliased(
-                        new PivotAstBuilder(queries).pivot(item, pivot),
-                        pivot.tableAlias());
+                item = aliased(new PivotAstBuilder(queries).pivot(item, pivot), pivot.tableAlias());
             } else if (step instanceof TenonSqlParser.UnpivotContext unpivot) {
                 item = aliased(new PivotAstBuilder(queries).unpivot(item, unpivot), unpivot.tableAlias());
             } else if (!(step instanceof TenonSqlParser.JoinToContext next)) {
@@ -181,12 +179,14 @@ final class FromAstBuilder extends AstBuilder<FromItem> {
     }
 
     @Override
-public FromItem visitValuesTable(TenonSqlParser.ValuesTableContext context) {
-Position position = Tokens.position(context);
-return aliased(new FromItem.Derived(new Query(queries.values(context.valuesRow(), position)), false, position), context.tableAlias());
-}
+    public FromItem visitValuesTable(TenonSqlParser.ValuesTableContext context) {
+        Position position = Tokens.position(context);
+        return aliased(
+                new FromItem.Derived(new Query(queries.values(context.valuesRow(), position)), false, position),
+                context.tableAlias());
+    }
 
-@Override
+    @Override
     public FromItem visitNestedTable(TenonSqlParser.NestedTableContext context) {
         return aliased(visit(context.joinedTables()), context.tableAlias());
     }

@@ -1,6 +1,5 @@
 package dev.tenon.sql;
 
-import java.util.stream.IntStream;
 import dev.tenon.error.Position;
 import dev.tenon.sql.generated.TenonSqlParser;
 import dev.tenon.sql.tree.FromItem;
@@ -8,17 +7,20 @@ import dev.tenon.sql.tree.Name;
 import dev.tenon.sql.tree.SelectItem;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.jspecify.annotations.Nullable;
 
 /** Builds PIVOT and UNPIVOT, from the standard's form after a table or from DuckDB's, which is a query of its own. */
 record PivotAstBuilder(QueryAstBuilder queries) {
     FromItem pivot(FromItem table, TenonSqlParser.PivotContext context) {
-List<FromItem.PivotKey> keys = IntStream.range(0, context.value().size()).mapToObj(key -> key(context.value(key), context.pivotIn(key))).toList();
-return pivot(table, keys, context.pivotValues(), context.expressions(), context);
-}
+        List<FromItem.PivotKey> keys = IntStream.range(0, context.value().size())
+                .mapToObj(key -> key(context.value(key), context.pivotIn(key)))
+                .toList();
+        return pivot(table, keys, context.pivotValues(), context.expressions(), context);
+    }
 
-FromItem pivot(
+    FromItem pivot(
             FromItem table,
             List<FromItem.PivotKey> keys,
             TenonSqlParser.@Nullable PivotValuesContext aggregates,
@@ -28,7 +30,7 @@ FromItem pivot(
         return new FromItem.Pivot(
                 table,
                 keys,
-aggregates == null
+                aggregates == null
                         ? List.of(new SelectItem.Single(
                                 new SqlExpression.FunctionCall("count", List.of(), position), null))
                         : items(aggregates.aliased()),
@@ -37,11 +39,13 @@ aggregates == null
     }
 
     FromItem.PivotKey key(TenonSqlParser.ValueContext value, TenonSqlParser.@Nullable PivotInContext in) {
-return new FromItem.PivotKey(queries.expressions().visit(value), in == null ? List.of() : items(in.aliased()),
-in == null || in.query() == null ? null : queries.build(in.query()));
-}
+        return new FromItem.PivotKey(
+                queries.expressions().visit(value),
+                in == null ? List.of() : items(in.aliased()),
+                in == null || in.query() == null ? null : queries.build(in.query()));
+    }
 
-FromItem unpivot(FromItem table, TenonSqlParser.UnpivotContext context) {
+    FromItem unpivot(FromItem table, TenonSqlParser.UnpivotContext context) {
         List<Name> values =
                 context.name() == null ? Tokens.names(context.columnNames()) : List.of(Tokens.name(context.name()));
         return new FromItem.Unpivot(

@@ -204,8 +204,12 @@ final class QueryAstBuilder extends AstBuilder<QueryBody> {
     public QueryBody visitPivotQuery(TenonSqlParser.PivotQueryContext context) {
         FromItem table = new FromAstBuilder(this, false).visit(context.tablePrimary());
         PivotAstBuilder pivots = new PivotAstBuilder(this);
-List<FromItem.PivotKey> keys = context.pivotKey().stream().map(key -> pivots.key(key.value(), key.pivotIn())).toList();
-return QueryBody.Select.all(pivots.pivot(table, keys, context.pivotValues(), context.expressions(), context),Tokens.position(context));
+        List<FromItem.PivotKey> keys = context.pivotKey().stream()
+                .map(key -> pivots.key(key.value(), key.pivotIn()))
+                .toList();
+        return QueryBody.Select.all(
+                pivots.pivot(table, keys, context.pivotValues(), context.expressions(), context),
+                Tokens.position(context));
     }
 
     @Override
@@ -244,17 +248,19 @@ return QueryBody.Select.all(pivots.pivot(table, keys, context.pivotValues(), con
 
     @Override
     public QueryBody visitValues(TenonSqlParser.ValuesContext context) {
-return values(context.valuesRow(), Tokens.position(context));
-}
+        return values(context.valuesRow(), Tokens.position(context));
+    }
 
-QueryBody values(List<TenonSqlParser.ValuesRowContext> rows, Position position) {
-ExpressionAstBuilder expressions = expressions();
-return new QueryBody.Values(rows.stream()
-.map(row -> new SqlExpression.Row(expressions.list(row.expressions()), Tokens.position(row)))
-.toList(), position);
-}
+    QueryBody values(List<TenonSqlParser.ValuesRowContext> rows, Position position) {
+        ExpressionAstBuilder expressions = expressions();
+        return new QueryBody.Values(
+                rows.stream()
+                        .map(row -> new SqlExpression.Row(expressions.list(row.expressions()), Tokens.position(row)))
+                        .toList(),
+                position);
+    }
 
-/** Parentheses around a bare body are dropped, so an ORDER BY after them still sees its tables. */
+    /** Parentheses around a bare body are dropped, so an ORDER BY after them still sees its tables. */
     @Override
     public QueryBody visitNestedQuery(TenonSqlParser.NestedQueryContext context) {
         Query query = build(context.query());

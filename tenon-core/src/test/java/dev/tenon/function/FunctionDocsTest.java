@@ -63,6 +63,7 @@ class FunctionDocsTest {
                 .skip(1)
                 .map(name -> ", `" + name + "`")
                 .collect(Collectors.joining());
-        return "| `" + function.usage().replace("|", "\\|") + "`" + aliases + " | " + function.description().replace("|", "\\|") + " |";
+        return "| `" + function.usage().replace("|", "\\|") + "`" + aliases + " | "
+                + function.description().replace("|", "\\|") + " |";
     }
 }

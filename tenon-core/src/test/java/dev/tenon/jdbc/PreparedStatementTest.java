@@ -21,7 +21,6 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.util.Calendar;
 import java.util.List;
-import java.util.Map;
 import java.util.TimeZone;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;

@@ -48,8 +48,8 @@ class CancelTest {
     void stopsAJoinThatReadsItsInputs(JoinAlgorithmSetting algorithm) {
         database.set("join_algorithm='" + algorithm + "'", "memory_limit='1MB'", "threads=4");
         database.cancelAtReservation(200);
-// A join that partitions to disk reserves its buffers only once.
-database.disk.writes.runAt(200, database::cancel);
+        // A join that partitions to disk reserves its buffers only once.
+        database.disk.writes.runAt(200, database::cancel);
         assertCancelled("SELECT count(*) FROM range(1000000000000) a JOIN range(1000000000000) b ON a.range = b.range");
     }
 
@@ -101,8 +101,8 @@ database.disk.writes.runAt(200, database::cancel);
 
     private void assertTheSessionGoesOn() {
         database.reservations.disarm();
-database.disk.writes.disarm();
-database.assertNothingIsHeld("the cancel");
+        database.disk.writes.disarm();
+        database.assertNothingIsHeld("the cancel");
         assertThat(database.run("SELECT count(*) FROM range(3) a JOIN range(3) b USING (range)"))
                 .containsExactly("3");
     }

@@ -36,14 +36,20 @@ class GrammarCoverageTest {
             Map.entry(TenonSqlParser.TablePrimaryContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.SourceContext.class, FromAstBuilder.class),
             Map.entry(TenonSqlParser.PredicateContext.class, ExpressionAstBuilder.class),
-            Map.entry(TenonSqlParser.CallArgumentContext.class, ExpressionAstBuilder.class), Map.entry(TenonSqlParser.ValueContext.class, ExpressionAstBuilder.class),
+            Map.entry(TenonSqlParser.CallArgumentContext.class, ExpressionAstBuilder.class),
+            Map.entry(TenonSqlParser.ValueContext.class, ExpressionAstBuilder.class),
             Map.entry(TenonSqlParser.PrimaryContext.class, ExpressionAstBuilder.class));
 
     /** The alternatives that are read by the visit of their parent. */
     private static final Set<Class<?>> NOT_VISITED = Set.of(
-            TenonSqlParser.JoinToContext.class, TenonSqlParser.PivotContext.class, TenonSqlParser.UnpivotContext.class, TenonSqlParser.StructTypeContext.class, TenonSqlParser.MapTypeContext.class, TenonSqlParser.ScalarTypeContext.class,
+            TenonSqlParser.JoinToContext.class,
+            TenonSqlParser.PivotContext.class,
+            TenonSqlParser.UnpivotContext.class,
+            TenonSqlParser.StructTypeContext.class,
+            TenonSqlParser.MapTypeContext.class,
+            TenonSqlParser.ScalarTypeContext.class,
             TenonSqlParser.PlainArgumentContext.class,
-TenonSqlParser.PlainValueContext.class,
+            TenonSqlParser.PlainValueContext.class,
             TenonSqlParser.PlainPrimaryContext.class);
 
     /** The text that stands for a subrule or a token class when the forms of a rule are listed. */

@@ -1,6 +1,5 @@
 package dev.tenon.bind.expression;
 
-import dev.tenon.sql.tree.SortItem;
 import static java.util.Objects.requireNonNull;
 
 import dev.tenon.bind.planner.BoundCall;
@@ -25,6 +24,7 @@ import dev.tenon.function.ValueFunction;
 import dev.tenon.plan.Lists;
 import dev.tenon.sql.ExpressionFormatter;
 import dev.tenon.sql.tree.Name;
+import dev.tenon.sql.tree.SortItem;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.WindowSpecification;
 import dev.tenon.type.ExactRange;
@@ -99,7 +99,8 @@ final class CallBinder {
                 && call.arguments().size() == fractions + 1
                 && call.arguments().get(fractions) instanceof SqlExpression.ListLiteral list) {
             return NestedExpressions.list(Lists.map(
-                    list.elements(), fraction -> rebound(
+                    list.elements(),
+                    fraction -> rebound(
                             Lists.concat(call.arguments().subList(0, fractions), List.of(fraction)), call.order())));
         }
         boolean isAggregate = AggregateFunction.named(name).isPresent() || OrderedAggregateBinder.handles(name);
@@ -184,12 +185,13 @@ final class CallBinder {
             return SequenceFunction.call(name, SequenceFunction.sequenceOf(call, outerScope), outerScope);
         }
         if (NestedBinder.handles(name)) {
-return VolatileFunction.identify(new NestedBinder(expressions).bind(call), outerScope.columns());
-}
-List<Expression> arguments = expressions.bindAll(call.arguments());
-boolean joinsLists = name.equals("concat") && arguments.stream().anyMatch(argument -> argument.type().isList());
-Expression value = TypedExpressions.call(functions().scalar(joinsLists ? "list_concat" : name), arguments);
-return VolatileFunction.identify(value, outerScope.columns());
+            return VolatileFunction.identify(new NestedBinder(expressions).bind(call), outerScope.columns());
+        }
+        List<Expression> arguments = expressions.bindAll(call.arguments());
+        boolean joinsLists = name.equals("concat")
+                && arguments.stream().anyMatch(argument -> argument.type().isList());
+        Expression value = TypedExpressions.call(functions().scalar(joinsLists ? "list_concat" : name), arguments);
+        return VolatileFunction.identify(value, outerScope.columns());
     }
 
     /** A binder for the same clause, with the names of the macro's caller. */

@@ -144,11 +144,12 @@ public record NameResolver(
 
     /** The name of a table stands for its row, as a struct; that of a series, for its value. */
     private Optional<Expression> wholeRow(SqlExpression.ColumnReference name) {
-        SqlExpression.ColumnReference own = new SqlExpression.ColumnReference(Lists.concat(name.parts(), List.of(name.column())));
-if (block.scope().find(own).filter(Scope.Entry::implicit).isPresent()) {
-return find(own, false);
-}
-List<Scope.Entry> entries = block.scope().star(name.parts());
+        SqlExpression.ColumnReference own =
+                new SqlExpression.ColumnReference(Lists.concat(name.parts(), List.of(name.column())));
+        if (block.scope().find(own).filter(Scope.Entry::implicit).isPresent()) {
+            return find(own, false);
+        }
+        List<Scope.Entry> entries = block.scope().star(name.parts());
         return entries.isEmpty()
                 ? Optional.empty()
                 : Optional.of(NestedExpressions.struct(
@@ -166,7 +167,7 @@ List<Scope.Entry> entries = block.scope().star(name.parts());
      */
     private Expression asOuterReference(NameResolver owner, Expression value, SqlExpression.ColumnReference name) {
         // The items to the left of a lateral one are in no query that could compute a value.
-if (owner.block.equals(block) || owner.clause == Clause.FROM) {
+        if (owner.block.equals(block) || owner.clause == Clause.FROM) {
             return value;
         }
         SubqueryPlanner subqueries = owner.block.subqueries();

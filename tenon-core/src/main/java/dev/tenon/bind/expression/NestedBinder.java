@@ -41,7 +41,8 @@ final class NestedBinder {
     private static final Set<String> NAMES = Set.of(
             "unnest",
             "struct_pack",
-            "struct_insert", "struct_update",
+            "struct_insert",
+            "struct_update",
             "named_struct",
             "list_aggregate",
             "list_aggr",
@@ -75,12 +76,13 @@ final class NestedBinder {
                         call);
             case "named_struct" -> namedStruct(call);
             case "element_at" -> {
-Expression container = expressions.bind(requireArguments(call, 2, 2).get(0));
-yield container.type().isMap()
-? expressions.bind(new SqlExpression.FunctionCall("map_extract", arguments, call.position()))
-: NestedExpressions.subscript(container, expressions.bind(arguments.get(1)));
-}
-case "from_json", "json_transform" ->
+                Expression container =
+                        expressions.bind(requireArguments(call, 2, 2).get(0));
+                yield container.type().isMap()
+                        ? expressions.bind(new SqlExpression.FunctionCall("map_extract", arguments, call.position()))
+                        : NestedExpressions.subscript(container, expressions.bind(arguments.get(1)));
+            }
+            case "from_json", "json_transform" ->
                 TypedExpressions.cast(
                         TypedExpressions.cast(
                                 expressions.bind(requireArguments(call, 2, 2).get(0)), Type.JSON, false),
@@ -197,14 +199,16 @@ case "from_json", "json_transform" ->
         }
         for (SqlExpression field : added) {
             if (field instanceof SqlExpression.NamedArgument named) {
-int place = base != null && call.name().matches("struct_update") ? base.type().indexOf(named.name().text()) : -1;
-if (place >= 0) {
-values.set(place, expressions.bind(named.value()));
-} else {
-names.add(named.name().text());
-values.add(expressions.bind(named.value()));
-}
-} else if (field instanceof SqlExpression.ColumnReference column) {
+                int place = base != null && call.name().matches("struct_update")
+                        ? base.type().indexOf(named.name().text())
+                        : -1;
+                if (place >= 0) {
+                    values.set(place, expressions.bind(named.value()));
+                } else {
+                    names.add(named.name().text());
+                    values.add(expressions.bind(named.value()));
+                }
+            } else if (field instanceof SqlExpression.ColumnReference column) {
                 names.add(column.column().text());
                 values.add(expressions.bind(column));
             } else {

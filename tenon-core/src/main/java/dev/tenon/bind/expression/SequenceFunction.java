@@ -90,11 +90,11 @@ public final class SequenceFunction implements ScalarFunction {
     }
 
     @Override
-public boolean dependsOnRowOrder() {
-return true;
-}
+    public boolean dependsOnRowOrder() {
+        return true;
+    }
 
-@Override
+    @Override
     public boolean canFail() {
         return true;
     }

@@ -1,17 +1,10 @@
 package dev.tenon.bind.planner;
 
-import dev.tenon.plan.Lists;
-import dev.tenon.plan.logical.LogicalDependentJoin;
-import dev.tenon.plan.logical.LogicalLimit;
-import dev.tenon.plan.logical.LogicalSort;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.tenon.plan.SortKey;
 import static java.util.Objects.requireNonNull;
+
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.Position;
-import dev.tenon.error.TenonException;
 import dev.tenon.expression.Case;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.ColumnFactory;
@@ -25,13 +18,20 @@ import dev.tenon.plan.JoinInequality;
 import dev.tenon.plan.JoinKey;
 import dev.tenon.plan.JoinKind;
 import dev.tenon.plan.JoinSearch;
+import dev.tenon.plan.Lists;
+import dev.tenon.plan.SortKey;
 import dev.tenon.plan.logical.LogicalAsOfJoin;
+import dev.tenon.plan.logical.LogicalDependentJoin;
 import dev.tenon.plan.logical.LogicalFilter;
+import dev.tenon.plan.logical.LogicalLimit;
 import dev.tenon.plan.logical.LogicalPlan;
+import dev.tenon.plan.logical.LogicalSort;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Plans an ASOF join from its bound condition, which has exactly one inequality between the sides.
@@ -41,9 +41,13 @@ import java.util.Set;
  * leave a farther one. Such a join is planned as the subquery that it stands for, and so is a lateral one.
  */
 public final class AsOfJoinPlanner {
-    private static final Map<Comparison.Operator, JoinKey.NullRule> NULL_RULES = Map.of(Comparison.Operator.EQUAL, JoinKey.NullRule.NO_MATCH, Comparison.Operator.NOT_DISTINCT, JoinKey.NullRule.MATCHES_NULL);
+    private static final Map<Comparison.Operator, JoinKey.NullRule> NULL_RULES = Map.of(
+            Comparison.Operator.EQUAL,
+            JoinKey.NullRule.NO_MATCH,
+            Comparison.Operator.NOT_DISTINCT,
+            JoinKey.NullRule.MATCHES_NULL);
 
-private final Side left;
+    private final Side left;
     private final Side right;
     private final Position position;
 
@@ -54,34 +58,37 @@ private final Side left;
     }
 
     public LogicalPlan bind(JoinKind kind, Expression condition, boolean lateral) {
-List<Comparison> equalities = new ArrayList<>();
-List<Comparison> inequalities = new ArrayList<>();
-boolean residual = false;
-for (Expression conjunct : Expressions.conjuncts(condition)) {
-Comparison comparison = oriented(conjunct);
-if (!right.isReadBy(conjunct)) {
-left.guards.add(conjunct);
-} else if (!left.isReadBy(conjunct)) {
-right.guards.add(conjunct);
-} else if (comparison != null && comparison.operator().isInequality()) {
-inequalities.add(comparison);
-} else if (comparison != null && NULL_RULES.containsKey(comparison.operator())) {
-equalities.add(comparison);
-} else {
-residual = true;
-}
-}
-if (inequalities.size() != 1) {
-throw BindErrors.invalid(
-"An ASOF JOIN needs exactly one <, <=, > or >= between its sides, and this has "
-+ inequalities.size() + (inequalities.isEmpty() ? "" : "; write a tolerance as a difference, such as a.t - b.t < 10"),
-position);
-}
-Comparison nearest = inequalities.get(0);
-if (residual || lateral) {
-return asSubquery(kind, condition, nearest);
-}
-List<JoinKey> keys = Lists.map(equalities, this::key);
+        List<Comparison> equalities = new ArrayList<>();
+        List<Comparison> inequalities = new ArrayList<>();
+        boolean residual = false;
+        for (Expression conjunct : Expressions.conjuncts(condition)) {
+            Comparison comparison = oriented(conjunct);
+            if (!right.isReadBy(conjunct)) {
+                left.guards.add(conjunct);
+            } else if (!left.isReadBy(conjunct)) {
+                right.guards.add(conjunct);
+            } else if (comparison != null && comparison.operator().isInequality()) {
+                inequalities.add(comparison);
+            } else if (comparison != null && NULL_RULES.containsKey(comparison.operator())) {
+                equalities.add(comparison);
+            } else {
+                residual = true;
+            }
+        }
+        if (inequalities.size() != 1) {
+            throw BindErrors.invalid(
+                    "An ASOF JOIN needs exactly one <, <=, > or >= between its sides, and this has "
+                            + inequalities.size()
+                            + (inequalities.isEmpty()
+                                    ? ""
+                                    : "; write a tolerance as a difference, such as a.t - b.t < 10"),
+                    position);
+        }
+        Comparison nearest = inequalities.get(0);
+        if (residual || lateral) {
+            return asSubquery(kind, condition, nearest);
+        }
+        List<JoinKey> keys = Lists.map(equalities, this::key);
         JoinInequality bound =
                 new JoinInequality(left.guarded(nearest.left()), nearest.operator(), right.guarded(nearest.right()));
         LogicalPlan join = new LogicalAsOfJoin(
@@ -94,31 +101,39 @@ List<JoinKey> keys = Lists.map(equalities, this::key);
     }
 
     /** {@code LATERAL (SELECT * FROM right WHERE condition ORDER BY operand LIMIT 1)}. */
-private LogicalPlan asSubquery(JoinKind kind, Expression condition, Comparison nearest) {
-boolean latest = nearest.operator() == Comparison.Operator.GREATER || nearest.operator() == Comparison.Operator.GREATER_OR_EQUAL;
-SortKey order = new SortKey(right.column(nearest.right()), latest, false);
-LogicalPlan matches = new LogicalFilter(right.projection.plan(), condition);
-return new LogicalDependentJoin(kind, left.projection.plan(),
-kind.outputsRight() ? new LogicalLimit(new LogicalSort(matches, List.of(order)), 0, 1) : matches, Literal.TRUE, null);
-}
+    private LogicalPlan asSubquery(JoinKind kind, Expression condition, Comparison nearest) {
+        boolean latest = nearest.operator() == Comparison.Operator.GREATER
+                || nearest.operator() == Comparison.Operator.GREATER_OR_EQUAL;
+        SortKey order = new SortKey(right.column(nearest.right()), latest, false);
+        LogicalPlan matches = new LogicalFilter(right.projection.plan(), condition);
+        return new LogicalDependentJoin(
+                kind,
+                left.projection.plan(),
+                kind.outputsRight() ? new LogicalLimit(new LogicalSort(matches, List.of(order)), 0, 1) : matches,
+                Literal.TRUE,
+                null);
+    }
 
-private JoinKey key(Comparison equality) {
-return new JoinKey(left.column(equality.left()), right.column(equality.right()), requireNonNull(NULL_RULES.get(equality.operator())));
-}
+    private JoinKey key(Comparison equality) {
+        return new JoinKey(
+                left.column(equality.left()),
+                right.column(equality.right()),
+                requireNonNull(NULL_RULES.get(equality.operator())));
+    }
 
-/** The conjunct as a comparison of a left operand with a right one; null if it is none. */
-private @Nullable Comparison oriented(Expression conjunct) {
-if (conjunct instanceof Comparison written) {
-for (Comparison comparison : List.of(written, written.mirrored())) {
-if (!right.isReadBy(comparison.left()) && !left.isReadBy(comparison.right())) {
-return comparison;
-}
-}
-}
-return null;
-}
+    /** The conjunct as a comparison of a left operand with a right one; null if it is none. */
+    private @Nullable Comparison oriented(Expression conjunct) {
+        if (conjunct instanceof Comparison written) {
+            for (Comparison comparison : List.of(written, written.mirrored())) {
+                if (!right.isReadBy(comparison.left()) && !left.isReadBy(comparison.right())) {
+                    return comparison;
+                }
+            }
+        }
+        return null;
+    }
 
-private static final class Side {
+    private static final class Side {
         final Set<Column> columns;
         final Projection projection;
         final List<Expression> guards = new ArrayList<>();

@@ -1,7 +1,5 @@
 package dev.tenon.bind.query;
 
-import java.util.HashSet;
-import java.util.Locale;
 import dev.tenon.bind.context.BindContext;
 import dev.tenon.bind.context.ParameterValue;
 import dev.tenon.bind.expression.Clause;
@@ -35,7 +33,9 @@ import dev.tenon.sql.tree.FromItem;
 import dev.tenon.sql.tree.Name;
 import dev.tenon.type.Field;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -107,12 +107,16 @@ public final class FromBinder {
                         && names.stream().noneMatch(entry.name()::equalsIgnoreCase))
                 .map(entry -> new Scope.Entry(null, alias, entry.name(), entry.column(), false, true))
                 .toList());
-        if (aliased.item() instanceof FromItem.TableFunction call && TableFunctionBinder.givesScalars(call)
-&& renamed.isEmpty() && !aliased.alias().matches(names.get(0))) {
-// The alias names the one column too. That of a series is hidden, so that it yields to any column of that name.
-implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), !call.name().matches("unnest"), true));
-}
-return new BoundTable(
+        if (aliased.item() instanceof FromItem.TableFunction call
+                && TableFunctionBinder.givesScalars(call)
+                && renamed.isEmpty()
+                && !aliased.alias().matches(names.get(0))) {
+            // The alias names the one column too. That of a series is hidden, so that it yields to any column of that
+            // name.
+            implicit.add(new Scope.Entry(
+                    null, alias, alias, columns.get(0), !call.name().matches("unnest"), true));
+        }
+        return new BoundTable(
                 table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));
     }
 
@@ -311,19 +315,21 @@ return new BoundTable(
             }
         }
         if (fields.stream().anyMatch(Field::isSubfield) && !hasDistinctPaths("", fields, new HashSet<>())) {
-// A name such as s.a could then be the wrong subfield, so each field is taken from its struct.
-entries.removeIf(entry -> entry.implicit() && entry.name().contains("."));
-}
-return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
+            // A name such as s.a could then be the wrong subfield, so each field is taken from its struct.
+            entries.removeIf(entry -> entry.implicit() && entry.name().contains("."));
+        }
+        return new BoundTable(rows.plan(), new Scope(List.copyOf(entries)));
     }
 
-/** Whether no two columns or fields are spelled alike, as a field {@code a} of {@code s} and a column {@code "s.a"} are. */
-private static boolean hasDistinctPaths(String prefix, List<Field> fields, Set<String> seen) {
-return fields.stream().filter(field -> !field.isSubfield()).allMatch(field -> {
-String path = prefix + field.name().toLowerCase(Locale.ROOT);
-return seen.add(path) && (!field.type().isStruct() || hasDistinctPaths(path + ".", field.type().fields(), seen));
-});
-}
+    /** Whether no two columns or fields are spelled alike, as a field {@code a} of {@code s} and a column {@code "s.a"} are. */
+    private static boolean hasDistinctPaths(String prefix, List<Field> fields, Set<String> seen) {
+        return fields.stream().filter(field -> !field.isSubfield()).allMatch(field -> {
+            String path = prefix + field.name().toLowerCase(Locale.ROOT);
+            return seen.add(path)
+                    && (!field.type().isStruct()
+                            || hasDistinctPaths(path + ".", field.type().fields(), seen));
+        });
+    }
 
     /** Binds an item without applying its alias, which only labels the scan in plans. */
     private final class ItemBinder implements FromItem.Visitor<BoundTable> {

@@ -177,9 +177,9 @@ final class JoinBinder {
 
     private LogicalPlan join(JoinKind kind, Expression condition) {
         if (isAsOf()) {
-return new AsOfJoinPlanner(left, right, factory, syntax.position()).bind(kind, condition, isLateral());
-}
-return isLateral()
+            return new AsOfJoinPlanner(left, right, factory, syntax.position()).bind(kind, condition, isLateral());
+        }
+        return isLateral()
                 ? new LogicalDependentJoin(kind, left, right, condition, null)
                 : new LogicalJoin(kind, left, right, condition, null, syntax.straight());
     }

@@ -64,11 +64,12 @@ final class TableFunctionBinder {
     }
 
     /** Whether the function gives values, and not rows with columns of their own. */
-static boolean givesScalars(FromItem.TableFunction call) {
-return call.parts().size() == 1 && Set.of(UNNEST, RANGE, SERIES).contains(call.name().lowerCase());
-}
+    static boolean givesScalars(FromItem.TableFunction call) {
+        return call.parts().size() == 1
+                && Set.of(UNNEST, RANGE, SERIES).contains(call.name().lowerCase());
+    }
 
-BoundTable bind() {
+    BoundTable bind() {
         List<String> known = Lists.concat(List.of(RANGE, SERIES, UNNEST), FileTables.functionNames());
         if (call.parts().size() > 1 || !known.contains(name)) {
             MacroBinder macro = MacroBinder.find(call.parts(), outerScope)

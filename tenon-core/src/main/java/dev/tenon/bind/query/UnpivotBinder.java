@@ -1,6 +1,5 @@
 package dev.tenon.bind.query;
 
-import java.util.Set;
 import dev.tenon.bind.expression.Clause;
 import dev.tenon.bind.expression.ExpressionBinder;
 import dev.tenon.bind.expression.NameResolver;
@@ -29,6 +28,7 @@ import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.IntStream;
 
 /** Binds UNPIVOT as an UNNEST of two lists side by side: the names of the columns, and their values. */
@@ -48,9 +48,9 @@ record UnpivotBinder(OuterScope outerScope, BoundTable input) {
                         item.expression().position());
             }
             List<Expression> values = new ExpressionBinder(resolver).bindAll(fields);
-names.add(new Literal(Type.VARCHAR, nameOf(item, values)));
-rows.add(values);
-}
+            names.add(new Literal(Type.VARCHAR, nameOf(item, values)));
+            rows.add(values);
+        }
         List<Expression> lists = new ArrayList<>(List.of(NestedExpressions.list(names)));
         for (int field = 0; field < width; field++) {
             int place = field;
@@ -85,13 +85,15 @@ rows.add(values);
     }
 
     /** An expression of one column, such as a cast, is named after that column. */
-private String nameOf(SelectItem.Single item, List<Expression> values) {
-Set<Column> read = Expressions.columnsOf(values);
-List<Scope.Entry> entries = Lists.filter(input.scope().entries(), entry -> read.contains(entry.column()));
-return item.alias() == null && values.size() == 1 && entries.size() == 1 ? entries.get(0).name() : PivotBinder.nameOf(item);
-}
+    private String nameOf(SelectItem.Single item, List<Expression> values) {
+        Set<Column> read = Expressions.columnsOf(values);
+        List<Scope.Entry> entries = Lists.filter(input.scope().entries(), entry -> read.contains(entry.column()));
+        return item.alias() == null && values.size() == 1 && entries.size() == 1
+                ? entries.get(0).name()
+                : PivotBinder.nameOf(item);
+    }
 
-private List<SelectItem.Single> columns(FromItem.Unpivot unpivot) {
+    private List<SelectItem.Single> columns(FromItem.Unpivot unpivot) {
         if (!(unpivot.columns().get(0) instanceof SelectItem.Star star)) {
             return Lists.map(unpivot.columns(), SelectItem.Single.class::cast);
         }

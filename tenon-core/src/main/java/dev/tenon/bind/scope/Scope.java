@@ -41,13 +41,17 @@ public record Scope(List<Entry> entries) {
         }
 
         /** Whether it is a struct, and the other's name spells a path into it. */
-boolean hasField(Entry other) {
-return column.type().isStruct() && Objects.equals(table, other.table)
-&& other.name.regionMatches(true, 0, name + ".", 0, name.length() + 1)
-&& column.type().indexOf(other.name.substring(name.length() + 1).split("\\.", -1)[0]) >= 0;
-}
+        boolean hasField(Entry other) {
+            return column.type().isStruct()
+                    && Objects.equals(table, other.table)
+                    && other.name.regionMatches(true, 0, name + ".", 0, name.length() + 1)
+                    && column.type()
+                                    .indexOf(other.name.substring(name.length() + 1)
+                                            .split("\\.", -1)[0])
+                            >= 0;
+        }
 
-boolean isVisibleThrough(List<Name> qualifier) {
+        boolean isVisibleThrough(List<Name> qualifier) {
             return switch (qualifier.size()) {
                 case 0 -> !hidden;
                 case 1 -> is(table, qualifier.get(0));
@@ -98,8 +102,9 @@ boolean isVisibleThrough(List<Name> qualifier) {
      * The columns with names like {@code user.id} within the struct of this name, at any depth.
      */
     public List<Entry> fieldsOf(List<Name> object) {
-        boolean isStruct = named(object, String::equalsIgnoreCase).stream().anyMatch(entry -> entry.column().type().isStruct());
-return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream()
+        boolean isStruct = named(object, String::equalsIgnoreCase).stream()
+                .anyMatch(entry -> entry.column().type().isStruct());
+        return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0, name.length() + 1)).stream()
                 .filter(entry -> entry.implicit() ? !entry.column().type().isStruct() : !isStruct)
                 .toList();
     }
@@ -157,11 +162,15 @@ return named(object, (entry, name) -> entry.regionMatches(true, 0, name + ".", 0
     }
 
     /** Beside a struct {@code s} with a field {@code a}, a column named {@code s.a} is meant only if its name is quoted as a whole. */
-private List<Entry> withoutShadowed(List<Entry> matches, Name lastPart) {
-return Lists.filter(matches, match -> match.implicit() || lastPart.matches(match.name()) || entries.stream().noneMatch(struct -> struct.hasField(match)));
-}
+    private List<Entry> withoutShadowed(List<Entry> matches, Name lastPart) {
+        return Lists.filter(
+                matches,
+                match -> match.implicit()
+                        || lastPart.matches(match.name())
+                        || entries.stream().noneMatch(struct -> struct.hasField(match)));
+    }
 
-/**
+    /**
      * If a table has columns whose names differ only in case, the later ones have a suffix, as in {@code A_1}. A name
      * without the suffix resolves to the column with exactly that spelling.
      */

@@ -25,7 +25,7 @@ public final class Pipeline extends PipelineEvent {
     private @Nullable End end;
     private volatile int morselCount = -1;
     private int firstMorselNumber;
-private int maxTasks = Integer.MAX_VALUE;
+    private int maxTasks = Integer.MAX_VALUE;
     private @Nullable PipelineMonitor monitor;
     /** What the tasks have reported to the monitor: the output of the source and of each link, and the morsels read. */
     private long[] reportedRows = {};
@@ -61,14 +61,14 @@ private int maxTasks = Integer.MAX_VALUE;
     }
 
     /** Runs the pipelines one after another, each as one task, so that their operators see all rows in order. */
-public static void serialize(List<Pipeline> pipelines) {
-for (int index = 0; index < pipelines.size(); index++) {
-pipelines.get(index).maxTasks = 1;
-pipelines.get(index).dependOn(pipelines.subList(Math.max(0, index - 1), index));
-}
-}
+    public static void serialize(List<Pipeline> pipelines) {
+        for (int index = 0; index < pipelines.size(); index++) {
+            pipelines.get(index).maxTasks = 1;
+            pipelines.get(index).dependOn(pipelines.subList(Math.max(0, index - 1), index));
+        }
+    }
 
-/** The fraction of the morsels that are finished. */
+    /** The fraction of the morsels that are finished. */
     public double progress() {
         int count = morselCount;
         return count == 0 ? 1 : Math.max(0, (double) finishedMorsels.get() / count);

@@ -37,8 +37,8 @@ public final class NestedCasts {
 
     /**
      * For each field of the target, the position of its source, or -1 for NULL. Fields are matched by name, or by position if
-* either struct has no names. Returns null if a field would be lost.
-*/
+     * either struct has no names. Returns null if a field would be lost.
+     */
     private static int @Nullable [] sourceFields(Type from, Type to) {
         if (!from.isStruct() || from.isUnnamedStruct() || to.isUnnamedStruct()) {
             return from.fields().size() == to.fields().size()
@@ -55,15 +55,22 @@ public final class NestedCasts {
     }
 
     /** A field that the target lacks may differ by underscores, so that a record's {@code unitPrice} fills {@code unit_price}. */
-private static int sourceOf(String name, Type from, Type to) {
-int exact = from.indexOf(name);
-return exact >= 0 ? exact : IntStream.range(0, from.fields().size())
-.filter(index -> to.indexOf(from.fields().get(index).name()) < 0
-&& from.fields().get(index).name().replace("_", "").equalsIgnoreCase(name.replace("_", "")))
-.findFirst().orElse(-1);
-}
+    private static int sourceOf(String name, Type from, Type to) {
+        int exact = from.indexOf(name);
+        return exact >= 0
+                ? exact
+                : IntStream.range(0, from.fields().size())
+                        .filter(index -> to.indexOf(from.fields().get(index).name()) < 0
+                                && from.fields()
+                                        .get(index)
+                                        .name()
+                                        .replace("_", "")
+                                        .equalsIgnoreCase(name.replace("_", "")))
+                        .findFirst()
+                        .orElse(-1);
+    }
 
-/** The type that has the members of both, with {@code common} applied to those that they share; null if there is none. */
+    /** The type that has the members of both, with {@code common} applied to those that they share; null if there is none. */
     public static @Nullable Type merge(Type left, Type right, BinaryOperator<Type> common) {
         if (left.kind() != right.kind()) {
             return null;

@@ -56,9 +56,14 @@ class JsonFileTest {
     @MethodSource("spellingsOfTheCleanFile")
     void readsAsTheCleanFile(String text) throws IOException {
         TableSource table = Tables.open(write("a.jsonl", text));
-        assertThat(Tables.schema(table)).startsWith("id BIGINT, user STRUCT(name VARCHAR, home STRUCT(zip VARCHAR)), amount DECIMAL(18,2), day DATE, paid BOOLEAN,");
-assertThat(Tables.rows(table, List.of(0, 1, 2, 3, 4), row -> true)).containsExactly("1 | {'name': Zoë, 'home': {'zip': 00501}} | 12.50 | 2025-01-08 | NULL", "2 | NULL | -7.75 | NULL | true");
-assertThat(table.detection().warnings()).isEmpty();
+        assertThat(Tables.schema(table))
+                .startsWith(
+                        "id BIGINT, user STRUCT(name VARCHAR, home STRUCT(zip VARCHAR)), amount DECIMAL(18,2), day DATE, paid BOOLEAN,");
+        assertThat(Tables.rows(table, List.of(0, 1, 2, 3, 4), row -> true))
+                .containsExactly(
+                        "1 | {'name': Zoë, 'home': {'zip': 00501}} | 12.50 | 2025-01-08 | NULL",
+                        "2 | NULL | -7.75 | NULL | true");
+        assertThat(table.detection().warnings()).isEmpty();
     }
 
     @ParameterizedTest
@@ -147,8 +152,9 @@ assertThat(table.detection().warnings()).isEmpty();
                         .containsExactly("1 | 7");
                 assertThat(database.query("SELECT user.id" + from + " AS user WHERE user.user.id = 7"))
                         .containsExactly("1");
-                assertThat(database.query("SELECT user.tags, user, items[1].n" + from + " WHERE id = 1")).containsExactly("[x] | {'id': 7, 'home': {'zip': a}, 'tags': [x]} | 1");
-assertThatThrownBy(() -> database.query("SELECT user.idd" + from))
+                assertThat(database.query("SELECT user.tags, user, items[1].n" + from + " WHERE id = 1"))
+                        .containsExactly("[x] | {'id': 7, 'home': {'zip': a}, 'tags': [x]} | 1");
+                assertThatThrownBy(() -> database.query("SELECT user.idd" + from))
                         .hasMessageContaining("did you mean \"id\"");
             }
         }

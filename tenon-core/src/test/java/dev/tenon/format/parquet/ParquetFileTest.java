@@ -152,7 +152,7 @@ class ParquetFileTest {
         TableSource table = Tables.open(
                 write("SELECT 1 AS a, [1, 2] AS tags, {x: 1, y: 2} AS point, 'z' AS b", "COMPRESSION snappy"));
         assertThat(Tables.rows(table, List.of(5, 3, 0), row -> true)).containsExactly("2 | z | 1");
-assertThat(Tables.rows(table)).containsExactly("1 | [1, 2] | {'x': 1, 'y': 2} | z | 1 | 2");
+        assertThat(Tables.rows(table)).containsExactly("1 | [1, 2] | {'x': 1, 'y': 2} | z | 1 | 2");
     }
 
     @Test
