@@ -147,13 +147,28 @@ final class JsonReader implements TableReader {
             return type.isStruct() ? structs(column, values, parts) : lists(column, values, parts);
         }
         boolean isDocument = type.isNested() || type.equals(Type.JSON);
+        Type usedType = usedPart(type, parts);
         JsonValues.Ranges ranges = values.in(isDocument ? JsonValues.Form.DOCUMENT : JsonValues.Form.TEXT);
         return (entries, rows, count, scratch) -> {
             BytesVector cells = ranges.gather(buffer.array(), entries, count, scratch);
             return isDocument
-                    ? castDocuments(cells, column.field(), rows, scratch)
+                    ? castDocuments(cells, column.field(), usedType, rows, scratch)
                     : cast(cells, column.field(), rows, scratch);
         };
+    }
+
+    /** The type with NULL in place of the fields that are not used, so that their text is not cast. */
+    private static Type usedPart(Type type, @Nullable Subfields parts) {
+        if (parts == null) {
+            return Type.NULL;
+        } else if (type.isList()) {
+            return Type.list(usedPart(type.element(), parts));
+        } else if (!type.isStruct() || type.isUnnamedStruct() || parts.equals(Subfields.ALL)) {
+            return type;
+        }
+        return Type.struct(type.fields().stream()
+                .map(field -> new Field(field.name(), usedPart(field.type(), parts.within(field.name()))))
+                .toList());
     }
 
     private Decoder structs(JsonFile.KeyColumn column, JsonValues values, Subfields parts) {
@@ -220,15 +235,19 @@ final class JsonReader implements TableReader {
     }
 
     /** After a failure, the rows are cast one by one to find its line. */
-    private Vector castDocuments(BytesVector cells, Field field, int[] rows, Scratch scratch) {
+    private Vector castDocuments(BytesVector cells, Field field, Type usedType, int[] rows, Scratch scratch) {
         try {
-            return Casts.apply(cells, Type.JSON, field.type(), false, environment, scratch);
+            Vector cast = Casts.apply(cells, Type.JSON, usedType, false, environment, scratch);
+            return usedType.equals(field.type())
+                    ? cast
+                    : Casts.apply(cast, usedType, field.type(), false, environment, scratch);
         } catch (TenonException failure) {
             if (cells.size() == 1) {
                 throw failure.code().sqlState().startsWith("22") ? invalid(cells, 0, field, rows) : failure;
             }
             for (int i = 0; i < cells.size(); i++) {
-                castDocuments(cells.gather(new int[] {i}, 1, Scratch.HEAP), field, new int[] {rows[i]}, Scratch.HEAP);
+                BytesVector cell = cells.gather(new int[] {i}, 1, Scratch.HEAP);
+                castDocuments(cell, field, usedType, new int[] {rows[i]}, Scratch.HEAP);
             }
             throw failure;
         }
