@@ -11,8 +11,8 @@ final class NestedQueries {
             + "|@.ls[1].a|@.ll[1][2]|@.d.m['y'][1]|len(@.l)::INTEGER";
     private static final String WORD = "@.w|@.s.b|@.ws[1]|@.ls[-1].b|@.d.s.b|map_keys(@.m)[1]";
     private static final String NUMBERS = "@.l|@.l|@.l|@.d.l|@.ll[1]|@.l[1:2]|@.l[2:]|[@.k]|[@.k, @.s.a]|@.d.m['x']"
-            + "|map_values(@.m)|flatten(@.ll)|list_sort(@.l)|list_transform(@.ls, lambda e: e.a)"
-            + "|list_filter(@.l, lambda e: e > @.k)|coalesce(@.l, @.d.l)|CASE WHEN @.k = 1 THEN @.l ELSE @.ll[2] END";
+            + "|map_values(@.m)|flatten(@.ll)|list_sort(@.l)|list_transform(@.ls, lambda x: x.a)"
+            + "|list_filter(@.l, lambda x: x > @.k)|coalesce(@.l, @.d.l)|CASE WHEN @.k = 1 THEN @.l ELSE @.ll[2] END";
     private static final String WORDS = "@.ws|@.ws|map_keys(@.m)|string_split(@.w, ',')|[@.w, @.s.b]";
     private static final String PAIR = "@.s|@.s|@.d.s|@.ls[1]|{'a': @.k, 'b': @.w}|coalesce(@.s, @.d.s)";
     private static final String PAIRS = "@.ls|@.ls|@.ls[:1]|[@.s, @.d.s]";

@@ -133,8 +133,9 @@ class NestedFilesTest {
         List<String> expected = duckDb("COPY (" + query + ") TO '@/theirs.parquet'", "FROM '@/theirs.parquet'");
 
         assertThat(duckDb("FROM '@/ours.parquet'")).isEqualTo(expected);
-        assertThat(run("FROM '@/theirs.parquet'")).isEqualTo(expected);
-        assertThat(run("FROM '@/ours.parquet'")).isEqualTo(expected);
+        // Each engine is held to its own text, since they quote JSON and backslashes differently.
+        assertThat(run("FROM '@/theirs.parquet'")).isEqualTo(run(query));
+        assertThat(run("FROM '@/ours.parquet'")).isEqualTo(run(query));
     }
 
     @Test
@@ -170,7 +171,21 @@ class NestedFilesTest {
                 .containsExactly("1");
         assertRefused("SELECT (repeat('[', 1001) || repeat(']', 1001))::JSON", "more than 1000 levels");
         Files.writeString(folder.resolve("deep.json"), "{\"v\": " + "[".repeat(1001) + "]".repeat(1001) + "}\n");
-        assertThatThrownBy(() -> run("FROM '@/deep.json'")).hasMessageContainingAll("deep.json", "1000");
+        assertThatThrownBy(() -> run("FROM '@/deep.json'")).hasMessageContainingAll("deep.json", "1,000 deep");
+    }
+
+    @Test
+    void macrosAndPivotsPastTheLimitsAreRefused() {
+        run("CREATE MACRO m1(x) AS x + 1");
+        for (int depth = 2; depth <= 64; depth++) {
+            run("CREATE MACRO m%d(x) AS m%d(x) + 1".formatted(depth, depth - 1));
+        }
+
+        assertThat(run("SELECT m64(0)")).containsExactly("64");
+        assertRefused("CREATE MACRO m65(x) AS m64(x) + 1; SELECT m65(0)", "more than 64 deep");
+        assertRefused("CREATE OR REPLACE MACRO m1(x) AS m2(x); SELECT m1(0)", "calls itself");
+        assertRefused("PIVOT (FROM range(10001) t(i)) ON i USING count(*)", "more than 10000 columns");
+        assertRefused("PIVOT (SELECT i, i AS j FROM range(101) t(i)) ON i, j USING count(*)", "more than 10000 columns");
     }
 
     @Test

@@ -130,7 +130,7 @@ class ListLayoutTest {
 
     @Test
     void aFieldThatNoQueryUsesIsNotDecoded() throws IOException {
-        Path file = pairs("03");
+        Path file = pairs("03 12 01 00 03");
         try (Database database = Database.open()) {
             String elements = " FROM '" + file + "', UNNEST(v) u(e)";
 
