@@ -45,6 +45,25 @@ class FormatTest {
     }
 
     @Test
+    void nestedValuesAreJsonInJsonAndOneCellInCsv() {
+        String query = """
+                SELECT * FROM (VALUES ([1, NULL], {'a': 'x"y', 'b': [DATE '2024-03-05']}, MAP {1: 1.50}, '{"k": [true]}'::JSON),
+                    ([], NULL, MAP {}, NULL)) AS t (l, s, m, j)""";
+
+        assertThat(print("json", query)).isEqualTo("""
+                [
+                {"l":[1,null],"s":{"a":"x\\"y","b":["2024-03-05"]},"m":{"1":1.50},"j":{"k":[true]}},
+                {"l":[],"s":null,"m":{},"j":null}
+                ]
+                """);
+        assertThat(print("csv", query)).isEqualTo("""
+                l,s,m,j
+                "[1, NULL]","{'a': 'x""y', 'b': [2024-03-05]}",{1=1.50},"{""k"": [true]}"
+                [],,{},
+                """);
+    }
+
+    @Test
     void markdown() {
         assertThat(print("markdown", AWKWARD_VALUES)).isEqualTo("""
                 | n | my_text | a\\*b |
