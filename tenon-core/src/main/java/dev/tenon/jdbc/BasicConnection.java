@@ -172,12 +172,13 @@ abstract class BasicConnection extends SelfWrapper implements Connection {
                 .findFirst()
                 .orElse(JDBCType.OTHER)
                 .getVendorTypeNumber();
-        return new JdbcArray(this, type, code, Arrays.asList(elements.clone()));
+        Object[] copy = elements.clone();
+        return new JdbcArray(this, type, code, copy, Arrays.asList(copy));
     }
 
     @Override
     public Struct createStruct(String type, Object[] attributes) throws SQLException {
-        return new JdbcStruct(type, Arrays.asList(attributes.clone()));
+        return new JdbcStruct(type, Arrays.asList(attributes.clone()), null);
     }
 
     @Override

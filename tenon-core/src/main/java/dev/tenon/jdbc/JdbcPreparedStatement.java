@@ -148,11 +148,15 @@ final class JdbcPreparedStatement extends ParameterSetters {
 
     /** Converts a value to a JDBC type by a query, so that the rules are those of reading a result. */
     private @Nullable Object convert(@Nullable Object value, int sqlType) throws SQLException {
-        if (value == null || sqlType == Types.OTHER || sqlType == Types.JAVA_OBJECT) {
+        if (value == null
+                || sqlType == Types.OTHER
+                || sqlType == Types.JAVA_OBJECT
+                || sqlType == Types.ARRAY
+                || sqlType == Types.STRUCT) {
             return value;
         }
         Class<?> target = JdbcTypes.parameterClass(sqlType);
-        Object javaTime = LegacyTimes.toJavaTime(value);
+        Object javaTime = JdbcValues.ofParameter(value);
         if (target.isInstance(javaTime) || (javaTime instanceof JdbcTimestamp && target == LocalDateTime.class)) {
             return javaTime;
         }

@@ -221,6 +221,10 @@ final class JdbcResultSet extends LabelledResultSet {
                 && type == JdbcTypes.resultClass(columns.get(access(column)))) {
             return type.cast(getObject(column));
         }
+        if (type.isArray() && isListOf(columns.get(access(column)), type.getComponentType())) {
+            Array array = getArray(column);
+            return array == null ? null : type.cast(array.getArray());
+        }
         if (type == Date.class) {
             return type.cast(getDate(column));
         }
@@ -231,6 +235,11 @@ final class JdbcResultSet extends LabelledResultSet {
             return type.cast(getTimestamp(column));
         }
         return read(column, type);
+    }
+
+    private static boolean isListOf(ColumnInfo column, Class<?> element) {
+        return column.jdbcType() == JDBCType.ARRAY
+                && JdbcTypes.resultClass(column.members().get(0)) == element;
     }
 
     @Override

@@ -1,7 +1,9 @@
 package dev.tenon.jdbc;
 
+import dev.tenon.error.ErrorCode;
 import dev.tenon.session.ColumnInfo;
 import dev.tenon.type.RowValue;
+import dev.tenon.type.Type;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.JDBCType;
@@ -13,9 +15,11 @@ import java.time.LocalTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the nested values of a session and those of JDBC, with their members. */
@@ -29,18 +33,13 @@ final class JdbcValues {
             map.forEach((key, each) ->
                     entries.put(ofResult(members.get(0), key, connection), ofResult(members.get(1), each, connection)));
             return entries;
-        } else if (value != null && !members.isEmpty()) {
-            boolean isStruct = column.jdbcType() == JDBCType.STRUCT;
+        } else if (value != null && column.jdbcType() == JDBCType.STRUCT) {
             List<@Nullable Object> values = new ArrayList<>();
             (value instanceof Map<?, ?> fields ? fields.values() : (List<?>) value)
-                    .forEach(each -> values.add(ofResult(members.get(isStruct ? values.size() : 0), each, connection)));
-            return isStruct
-                    ? new JdbcStruct(column.typeName(), values)
-                    : new JdbcArray(
-                            connection,
-                            members.get(0).typeName(),
-                            members.get(0).jdbcType().getVendorTypeNumber(),
-                            values);
+                    .forEach(each -> values.add(ofResult(members.get(values.size()), each, connection)));
+            return new JdbcStruct(column.typeName(), values, column.parameter(value));
+        } else if (value instanceof List<?> list) {
+            return array(members.get(0), list, connection);
         } else if (value instanceof LocalDate date) {
             return LegacyTimes.toDate(date, null);
         } else if (value instanceof LocalTime time) {
@@ -50,32 +49,62 @@ final class JdbcValues {
         }
         return value instanceof Byte || value instanceof Short ? (Object) ((Number) value).intValue() : value;
     }
-    /** A copy that the caller cannot change, in the classes that a session takes. */
-    static @Nullable Object ofParameter(@Nullable Object value) throws SQLException {
-        if (value instanceof Array array) {
-            return ofParameter(
-                    array.getArray() instanceof Object[] elements ? Arrays.asList(elements) : array.getArray());
-        } else if (value instanceof Struct struct) {
-            return new RowValue(ofParameters(Arrays.asList(struct.getAttributes())));
-        } else if (value instanceof Collection<?> items) {
-            return ofParameters(items);
-        } else if (value instanceof Object[] items) {
-            return ofParameters(Arrays.asList(items)).toArray();
-        } else if (value instanceof Map<?, ?> map) {
-            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-            for (Map.Entry<?, ?> entry : map.entrySet()) {
-                entries.put(ofParameter(entry.getKey()), ofParameter(entry.getValue()));
-            }
-            return entries;
-        }
-        return value instanceof byte[] bytes ? bytes.clone() : LegacyTimes.toJavaTime(value);
+
+    private static Array array(ColumnInfo element, List<?> list, Connection connection) {
+        Object[] elements = (Object[]) java.lang.reflect.Array.newInstance(JdbcTypes.resultClass(element), list.size());
+        Arrays.setAll(elements, index -> ofResult(element, list.get(index), connection));
+        return new JdbcArray(
+                connection,
+                element.typeName(),
+                element.jdbcType().getVendorTypeNumber(),
+                elements,
+                list.stream().map(element::parameter).toList());
     }
 
-    private static List<@Nullable Object> ofParameters(Collection<?> values) throws SQLException {
+    /** A copy that the caller cannot change, in the classes that a session takes. */
+    static @Nullable Object ofParameter(@Nullable Object value) throws SQLException {
+        return ofParameter(value, 0);
+    }
+
+    private static @Nullable Object ofParameter(@Nullable Object value, int depth) throws SQLException {
+        if (value instanceof JdbcArray array) {
+            return ofParameters(array.parameters(), depth);
+        } else if (value instanceof Array array) {
+            return ofParameters(elements(array.getArray()), depth);
+        } else if (value instanceof JdbcStruct struct && struct.typed() != null) {
+            return struct.typed();
+        } else if (value instanceof Struct struct) {
+            return new RowValue(ofParameters(Arrays.asList(struct.getAttributes()), depth));
+        } else if (value instanceof Collection<?> items) {
+            return ofParameters(items, depth);
+        } else if (value instanceof byte[] bytes) {
+            return bytes.clone();
+        } else if (value != null && value.getClass().isArray()) {
+            return ofParameters(elements(value), depth).toArray();
+        } else if (value instanceof Map<?, ?> map) {
+            Iterator<@Nullable Object> values = ofParameters(map.values(), depth).iterator();
+            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+            ofParameters(map.keySet(), depth).forEach(key -> entries.put(key, values.next()));
+            return entries;
+        }
+        return LegacyTimes.toJavaTime(value);
+    }
+
+    private static List<@Nullable Object> ofParameters(Collection<?> members, int depth) throws SQLException {
+        if (depth > Type.MAX_DEPTH) {
+            throw SqlExceptions.of(ErrorCode.LIMIT_EXCEEDED, "A parameter nests more than " + Type.MAX_DEPTH + " deep");
+        }
         List<@Nullable Object> copies = new ArrayList<>();
-        for (Object value : values) {
-            copies.add(ofParameter(value));
+        for (Object member : members) {
+            copies.add(ofParameter(member, depth + 1));
         }
         return copies;
+    }
+
+    /** Those of a Java array, which may be of primitives. */
+    private static List<?> elements(Object array) {
+        return IntStream.range(0, java.lang.reflect.Array.getLength(array))
+                .mapToObj(index -> java.lang.reflect.Array.get(array, index))
+                .toList();
     }
 }

@@ -5,6 +5,7 @@ import dev.tenon.catalog.TableDefinition;
 import dev.tenon.catalog.TableDefinition.ColumnDefinition;
 import dev.tenon.type.Field;
 import dev.tenon.type.Type;
+import dev.tenon.type.TypedValue;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.JDBCType;
@@ -82,6 +83,12 @@ public final class ColumnInfo {
     /** The element of a list, the key and value of a map, or the fields of a struct; none for any other type. */
     public List<ColumnInfo> members() {
         return of(type().isMap() ? type().element().fields() : type().fields());
+    }
+
+
+    /** A parameter of this column's type, from a value as {@link Result#get(int)} gives it. A {@code Map} then stays a struct. */
+    public Object parameter(@Nullable Object value) {
+        return new TypedValue(type(), value);
     }
 
     /** False only if the column is known to hold no NULL. */

@@ -12,6 +12,7 @@ import dev.tenon.sql.tree.SelectItem;
 import dev.tenon.sql.tree.SqlExpression;
 import dev.tenon.sql.tree.Statement;
 import dev.tenon.type.Field;
+import dev.tenon.type.Type;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -80,7 +81,7 @@ final class InsertBatch {
         for (int done = 0; done < rows.size(); ) {
             int count = Math.min(maxRows, rows.size() - done);
             try {
-                count = count == 1
+                count = count == 1 && !needsTargetTypes()
                         ? insertOne(rows.get(done), control)
                         : insertMany(rows.subList(done, done + count), control);
             } catch (DatabaseException failure) {
@@ -107,6 +108,11 @@ final class InsertBatch {
                 return count;
             });
         }
+    }
+
+    /** Whether a row may have a Map for a struct, which a plain statement would take for a map. */
+    private boolean needsTargetTypes() {
+        return fields.stream().anyMatch(field -> field.type().contains(Type::isStruct));
     }
 
     private int insertOne(List<? extends @Nullable Object> row, StatementControl control) {

@@ -9,6 +9,7 @@ import dev.tenon.type.Field;
 import dev.tenon.type.Type;
 import dev.tenon.vector.NestedValues;
 import java.lang.reflect.Array;
+import java.lang.reflect.GenericArrayType;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.WildcardType;
 import java.math.BigDecimal;
@@ -35,6 +36,8 @@ final class NestedConversions {
             return erasure(parameterized.getRawType());
         } else if (generic instanceof WildcardType wildcard) {
             return erasure(wildcard.getUpperBounds()[0]);
+        } else if (generic instanceof GenericArrayType array) {
+            return erasure(array.getGenericComponentType()).arrayType();
         }
         return generic instanceof Class<?> plain ? plain : Object.class;
     }
@@ -42,6 +45,10 @@ final class NestedConversions {
     static java.lang.reflect.Type argument(java.lang.reflect.Type generic, int index) {
         if (generic instanceof ParameterizedType parameterized) {
             return parameterized.getActualTypeArguments()[index];
+        } else if (generic instanceof WildcardType wildcard) {
+            return argument(wildcard.getUpperBounds()[0], index);
+        } else if (generic instanceof GenericArrayType array) {
+            return array.getGenericComponentType();
         }
         return erasure(generic).isArray() ? erasure(generic).getComponentType() : Object.class;
     }

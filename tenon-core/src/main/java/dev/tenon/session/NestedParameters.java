@@ -11,11 +11,13 @@ import dev.tenon.function.Environment;
 import dev.tenon.type.JdbcTimestamp;
 import dev.tenon.type.RowValue;
 import dev.tenon.type.Type;
+import dev.tenon.type.TypedValue;
 import dev.tenon.vector.NestedValues;
 import java.lang.reflect.Array;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -35,53 +37,126 @@ final class NestedParameters {
                 || (value instanceof Record && !(value instanceof JdbcTimestamp))
                 || (value.getClass().isArray() && !(value instanceof byte[]));
     }
+
     /** A literal whose type follows from the members. */
     static Literal literal(Object value) {
         return literal(value, 0);
     }
 
-    private static Literal literal(@Nullable Object value, int depth) {
-        if (value == null || !isNested(value)) {
-            return Parameters.literalOrNull(value);
-        } else if (depth > Type.MAX_DEPTH) {
+    static void checkDepth(int depth) {
+        if (depth > Type.MAX_DEPTH) {
             throw new TenonException(
                     ErrorCode.LIMIT_EXCEEDED, "A parameter nests more than " + Type.MAX_DEPTH + " deep");
         }
+    }
+
+    private static Literal literal(@Nullable Object value, int depth) {
+        if (value == null || !isNested(value)) {
+            return Parameters.literalOrNull(value);
+        }
+        checkDepth(depth);
         Expression built;
-        if (value instanceof Map<?, ?> map) {
+        if (value instanceof TypedValue typed) {
+            return new Literal(typed.type(), Parameters.as(typed.type(), typed.value(), ANY_ZONE));
+        } else if (value instanceof Map<?, ?> map) {
             built = TypedExpressions.call("map", List.of(list(map.keySet(), depth), list(map.values(), depth)));
-        } else if (value instanceof RowValue struct) {
-            built = NestedExpressions.row(literals(struct.fields(), depth));
         } else if (value instanceof Record) {
-            Map<String, @Nullable Object> components = RecordType.componentsOf(value);
-            built = NestedExpressions.struct(List.copyOf(components.keySet()), literals(components.values(), depth));
+            RowValue struct = struct(value);
+            built = NestedExpressions.struct(struct.names(), literals(struct.fields(), depth));
         } else {
             built = list(elements(value), depth);
         }
         return ConstantFolder.evaluate(built, ANY_ZONE);
     }
-    /** The value as a nested type. A map can then stand for a struct, as it does in a result. */
+
+    /** The value as a nested type, to which each member is converted by itself. */
     static @Nullable Object as(Type type, Object value, Environment environment) {
-        Map<?, ?> named = value instanceof Map<?, ?> map
-                ? map
-                : value instanceof Record && !(value instanceof RowValue) ? RecordType.componentsOf(value) : null;
-        List<@Nullable Object> members = new ArrayList<>();
-        if (type.isStruct()
-                && named != null
-                && named.size() == type.fields().size()
-                && type.fields().stream().allMatch(field -> named.containsKey(field.name()))) {
-            type.fields()
-                    .forEach(field -> members.add(Parameters.as(field.type(), named.get(field.name()), environment)));
+        List<?> fields = type.isStruct() ? fieldsFor(type, value) : null;
+        if (fields != null) {
+            return members(type, fields, environment);
         } else if (type.isList() && !(value instanceof Map) && !(value instanceof Record)) {
-            elements(value).forEach(element -> members.add(Parameters.as(type.element(), element, environment)));
-        } else {
-            return ConstantFolder.evaluate(TypedExpressions.cast(literal(value), type, false), environment)
-                    .value();
+            return members(type, elements(value), environment);
         }
+        Expression converted;
+        if (type.isMap() && value instanceof Map<?, ?> map) {
+            Type keys = Type.list(type.element().field(0));
+            Type values = Type.list(type.element().field(1));
+            converted = TypedExpressions.call(
+                    "map",
+                    List.of(
+                            new Literal(keys, members(keys, map.keySet(), environment)),
+                            new Literal(values, members(values, map.values(), environment))));
+        } else {
+            converted = literal(value);
+        }
+        return ConstantFolder.evaluate(TypedExpressions.cast(converted, type, false), environment)
+                .value();
+    }
+
+    private static Object members(Type type, Collection<?> values, Environment environment) {
+        List<@Nullable Object> members = new ArrayList<>();
+        values.forEach(
+                value -> members.add(Parameters.as(NestedValues.memberType(type, members.size()), value, environment)));
         return NestedValues.of(type, members);
     }
 
-    private static Collection<?> elements(Object value) {
+    /**
+     * The value of each field of a struct type, for which a map or a list may stand as in a result. Returns null if CAST is to match
+     * the fields, or to refuse them.
+     */
+    private static @Nullable List<?> fieldsFor(Type type, Object value) {
+        RowValue struct;
+        if (value instanceof Map<?, ?> map) {
+            struct = new RowValue(map.keySet().stream().map(String::valueOf).toList(), new ArrayList<>(map.values()));
+        } else if (value instanceof List<?> list && type.isUnnamedStruct()) {
+            struct = new RowValue(list);
+        } else if (value instanceof Record && !(value instanceof TypedValue)) {
+            struct = struct(value);
+        } else {
+            return null;
+        }
+        @Nullable Object[] fields = new Object[type.fields().size()];
+        if (!(value instanceof Map) && (type.isUnnamedStruct() || struct.names().contains(""))) {
+            return struct.fields().size() == fields.length ? struct.fields() : null;
+        }
+        boolean[] given = new boolean[fields.length];
+        for (int index = 0; index < struct.names().size(); index++) {
+            String name = struct.names().get(index);
+            int field = fieldNamed(type, name);
+            if (field >= 0 && !given[field]) {
+                given[field] = true;
+                fields[field] = struct.fields().get(index);
+            } else if (value instanceof Map) {
+                throw new TenonException(
+                        ErrorCode.TYPE_MISMATCH, "The key \"" + name + "\" has no field of its own in " + type);
+            } else {
+                return null;
+            }
+        }
+        return Arrays.asList(fields);
+    }
+
+    /** The field of just this name, or else the first that a record would read by it; -1 if there is none. */
+    private static int fieldNamed(Type struct, String name) {
+        int exact = struct.indexOf(name);
+        return exact >= 0
+                ? exact
+                : IntStream.range(0, struct.fields().size())
+                        .filter(field ->
+                                RecordType.matches(name, struct.fields().get(field).name()))
+                        .findFirst()
+                        .orElse(-1);
+    }
+
+    /** A record as a struct. */
+    static RowValue struct(Object record) {
+        return record instanceof RowValue struct
+                ? struct
+                : RecordType.of(record.getClass()).struct(record);
+    }
+
+    /** Those of a collection or an array. */
+    static Collection<?> elements(Object value) {
         return value instanceof Collection<?> collection
                 ? collection
                 : IntStream.range(0, Array.getLength(value))

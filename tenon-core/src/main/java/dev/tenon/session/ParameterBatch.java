@@ -10,7 +10,9 @@ import dev.tenon.memory.Spillable;
 import dev.tenon.spill.SpillFile;
 import dev.tenon.type.Binary;
 import dev.tenon.type.JdbcTimestamp;
+import dev.tenon.type.RowValue;
 import dev.tenon.type.Type;
+import dev.tenon.type.TypedValue;
 import dev.tenon.vector.Batch;
 import dev.tenon.vector.Vectors;
 import java.io.ByteArrayInputStream;
@@ -25,6 +27,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -79,7 +82,7 @@ public final class ParameterBatch extends AbstractList<List<@Nullable Object>> i
             @Nullable Object[] row = values.toArray();
             long bytes = OBJECT_BYTES;
             for (int index = 0; index < row.length; index++) {
-                row[index] = serializable(row[index]);
+                row[index] = serializable(row[index], 0);
                 bytes += estimatedBytes(row[index]);
             }
             if (lastPageBytes >= PAGE_BYTES) {
@@ -131,13 +134,15 @@ public final class ParameterBatch extends AbstractList<List<@Nullable Object>> i
     }
 
     /** An equivalent parameter value that can be serialized and read back without the program's classes. */
-    private static @Nullable Object serializable(@Nullable Object value) {
+    private static @Nullable Object serializable(@Nullable Object value, int depth) {
         if (value instanceof CharSequence || value instanceof Path) {
             return value.toString();
         } else if (value instanceof Enum<?> constant) {
             return constant.name();
-        } else if (value instanceof Collection<?> items) {
-            return items.stream().map(ParameterBatch::serializable).toList();
+        } else if (value != null && NestedParameters.isNested(value)) {
+            return serializableNested(value, depth);
+        } else if (value instanceof byte[] bytes && depth > 0) {
+            return bytes.clone();
         } else if (value == null
                 || value instanceof JdbcTimestamp
                 || (value instanceof Serializable && value.getClass().getClassLoader() == null)) {
@@ -145,6 +150,27 @@ public final class ParameterBatch extends AbstractList<List<@Nullable Object>> i
         }
         throw TenonException.unsupported(
                 "A parameter of class " + value.getClass().getName());
+    }
+
+    private static Object serializableNested(Object value, int depth) {
+        NestedParameters.checkDepth(depth);
+        if (value instanceof TypedValue typed) {
+            return new TypedValue(typed.type(), serializable(typed.value(), depth));
+        } else if (value instanceof Record) {
+            RowValue struct = NestedParameters.struct(value);
+            return new RowValue(struct.names(), serializableAll(struct.fields(), depth));
+        } else if (value instanceof Map<?, ?> map) {
+            Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
+            map.forEach((key, each) -> entries.put(serializable(key, depth + 1), serializable(each, depth + 1)));
+            return entries;
+        }
+        List<?> elements = serializableAll(NestedParameters.elements(value), depth);
+        // Only a collection can be the list of an IN.
+        return value instanceof Collection ? elements : elements.toArray();
+    }
+
+    private static List<?> serializableAll(Collection<?> members, int depth) {
+        return members.stream().map(member -> serializable(member, depth + 1)).toList();
     }
 
     private static long estimatedBytes(@Nullable Object value) {
@@ -155,6 +181,14 @@ public final class ParameterBatch extends AbstractList<List<@Nullable Object>> i
         } else if (value instanceof Collection<?> items) {
             return OBJECT_BYTES
                     + items.stream().mapToLong(ParameterBatch::estimatedBytes).sum();
+        } else if (value instanceof Object[] items) {
+            return estimatedBytes(Arrays.asList(items));
+        } else if (value instanceof Map<?, ?> map) {
+            return (long) OBJECT_BYTES * map.size() + estimatedBytes(map.keySet()) + estimatedBytes(map.values());
+        } else if (value instanceof RowValue struct) {
+            return OBJECT_BYTES + estimatedBytes(struct.fields());
+        } else if (value instanceof TypedValue typed) {
+            return OBJECT_BYTES + estimatedBytes(typed.value());
         }
         return value instanceof JdbcTimestamp ? 3 * OBJECT_BYTES : OBJECT_BYTES;
     }

@@ -5,6 +5,7 @@ import dev.tenon.error.TenonException;
 import dev.tenon.function.datetime.Nanoseconds;
 import dev.tenon.plan.Lists;
 import dev.tenon.type.Field;
+import dev.tenon.type.RowValue;
 import dev.tenon.type.Type;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InvocationTargetException;
@@ -15,11 +16,12 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Maps the records of one class to rows and back, by reflection. */
@@ -70,6 +72,13 @@ final class RecordType<R> {
 
     /** A supplier that builds a record from the result's current row. */
     Supplier<R> readerOf(Result result) {
+        // Several components cannot come from one column, unless they are its fields.
+        if (components.size() > 1
+                && result.columns().size() == 1
+                && result.columns().get(0).type().isStruct()) {
+            Supplier<@Nullable Object> struct = result.reader(0, type);
+            return () -> type.cast(struct.get());
+        }
         List<Supplier<?>> readers = components.stream()
                 .<Supplier<?>>map(component -> result.reader(
                         columnOf(component, Lists.map(result.columns(), ColumnInfo::name)), component.getGenericType()))
@@ -90,26 +99,22 @@ final class RecordType<R> {
                 .toArray();
         return reflecting(() -> constructor.newInstance(values));
     }
-    /** The components of a record of any class, by name. */
-    static Map<String, @Nullable Object> componentsOf(Object record) {
-        return of(record.getClass()).named(record);
-    }
 
     static RecordType<?> of(Class<?> type) {
         return CACHE.get(type);
     }
 
-    private Map<String, @Nullable Object> named(Object record) {
-        Map<String, @Nullable Object> named = new LinkedHashMap<>();
-        values(type.cast(record))
-                .forEach(value -> named.put(components.get(named.size()).getName(), value));
-        return named;
+    RowValue struct(Object record) {
+        return new RowValue(Lists.map(components, RecordComponent::getName), values(type.cast(record)));
+    }
+
+    /** Whether a component goes with a column or a field, as {@code unitPrice} does with {@code unit_price}. */
+    static boolean matches(String component, String column) {
+        return component.replace("_", "").equalsIgnoreCase(column.replace("_", ""));
     }
 
     private int columnOf(RecordComponent component, List<String> columns) {
-        String wanted = component.getName().replace("_", "");
-        List<String> found =
-                Lists.filter(columns, column -> column.replace("_", "").equalsIgnoreCase(wanted));
+        List<String> found = Lists.filter(columns, column -> matches(component.getName(), column));
         if (found.size() != 1) {
             throw new TenonException(
                     found.isEmpty() ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.AMBIGUOUS_NAME,
@@ -121,22 +126,50 @@ final class RecordType<R> {
 
     private Type typeFor(RecordComponent component, Collection<? extends R> records) {
         Method accessor = accessors.get(components.indexOf(component));
-        Type declared = JavaConversions.declaredBy(component.getGenericType());
-        if (declared.isDecimal()) {
-            return decimalFor(accessor, records);
+        return fitted(
+                JavaConversions.declaredBy(component.getGenericType()),
+                component.getName(),
+                records.stream().map(record -> reflecting(() -> accessor.invoke(record))));
+    }
+
+    /** The type with the precision that the values need, at any depth. */
+    private static Type fitted(Type declared, String name, Stream<?> values) {
+        if (!declared.contains(part -> part.isDecimal() || part.isTime() || part.isTimestamp())) {
+            return declared;
         }
-        boolean hasNanoseconds = (declared.isTime() || declared.isTimestamp())
-                && records.stream()
-                        .anyMatch(record -> reflecting(() -> accessor.invoke(record)) instanceof TemporalAccessor time
-                                && time.get(ChronoField.NANO_OF_SECOND) % Nanoseconds.PER_MICRO != 0);
+        List<?> present = values.filter(Objects::nonNull).toList();
+        if (declared.isList()) {
+            return Type.list(fitted(
+                    declared.element(), name, present.stream().flatMap(list -> NestedParameters.elements(list).stream())));
+        } else if (declared.isMap()) {
+            Stream<?> keys = present.stream().flatMap(map -> ((Map<?, ?>) map).keySet().stream());
+            Stream<?> mapped = present.stream().flatMap(map -> ((Map<?, ?>) map).values().stream());
+            return Type.map(
+                    fitted(declared.element().field(0), name, keys),
+                    fitted(declared.element().field(1), name, mapped));
+        } else if (declared.isStruct()) {
+            List<RowValue> structs = Lists.map(present, NestedParameters::struct);
+            List<Field> fields = new ArrayList<>();
+            for (Field field : declared.fields()) {
+                int index = fields.size();
+                Stream<?> members = structs.stream().map(struct -> struct.fields().get(index));
+                fields.add(new Field(field.name(), fitted(field.type(), name + "." + field.name(), members)));
+            }
+            return Type.struct(fields);
+        } else if (declared.isDecimal()) {
+            return decimalFor(name, present);
+        }
+        boolean hasNanoseconds = present.stream()
+                .anyMatch(value -> value instanceof TemporalAccessor time
+                        && time.get(ChronoField.NANO_OF_SECOND) % Nanoseconds.PER_MICRO != 0);
         return hasNanoseconds ? declared.withNanoseconds() : declared;
     }
 
-    private Type decimalFor(Method accessor, Collection<? extends R> records) {
+    private static Type decimalFor(String name, List<?> values) {
         long whole = 1;
         long scale = 0;
-        for (R record : records) {
-            if (reflecting(() -> accessor.invoke(record)) instanceof BigDecimal value) {
+        for (Object each : values) {
+            if (each instanceof BigDecimal value) {
                 whole = Math.max(whole, (long) value.precision() - value.scale());
                 scale = Math.max(scale, value.scale());
             }
@@ -145,7 +178,7 @@ final class RecordType<R> {
             throw new TenonException(
                     ErrorCode.OUT_OF_RANGE,
                     "The values of %s need %d digits, and a DECIMAL has 38; round them"
-                            .formatted(accessor.getName(), whole + scale));
+                            .formatted(name, whole + scale));
         }
         return Type.decimal(
                 whole + scale > Type.MAX_LONG_PRECISION ? Type.MAX_PRECISION : Type.MAX_LONG_PRECISION, (int) scale);

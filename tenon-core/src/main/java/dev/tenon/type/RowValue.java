@@ -1,6 +1,12 @@
 package dev.tenon.type;
 
+import java.io.Serializable;
+import java.util.Collections;
 import java.util.List;
 
-/** A parameter that is a struct without names, as {@code ROW(...)} is in SQL and {@code java.sql.Struct} in JDBC. */
-public record RowValue(List<?> fields) {}
+/** A parameter that is a struct. Its names are all empty if it stands for {@code ROW(...)} or a {@code java.sql.Struct}. */
+public record RowValue(List<String> names, List<?> fields) implements Serializable {
+    public RowValue(List<?> fields) {
+        this(Collections.nCopies(fields.size(), ""), fields);
+    }
+}
