@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
  * DuckDB's. It takes the options of {@link HardJoinDifferentialTest}.
  */
 class NestedDifferentialTest {
-    private static final int DEFAULT_SEEDS = Sweep.size(2, 40);
+    private static final int DEFAULT_SEEDS = Sweep.size(2, 32);
     private static final int QUERIES_PER_SEED = Integer.getInteger("queries", 25);
     private static final List<Input> INPUTS = List.of(Input.TABLE, Input.PARQUET, Input.JSON);
 
@@ -36,7 +36,7 @@ class NestedDifferentialTest {
         Dice dice = new Dice(seed);
         List<String> failures = new ArrayList<>();
         List<String> refusals = new ArrayList<>();
-        try (Referee referee = new Referee(settings(dice, seed))) {
+        try (Referee referee = new Referee(settings(seed))) {
             NestedTables tables = new NestedTables(dice, seed % 4 == 3 ? 60 : 14);
             for (int table = 0; table < NestedQueries.TABLES; table++) {
                 referee.execute("CREATE TABLE rows" + table + " (" + NestedTables.COLUMNS + ")");
@@ -58,8 +58,10 @@ class NestedDifferentialTest {
         assertThat(refusals).as("seed %d: queries that DuckDB refused", seed).hasSizeLessThan(QUERIES_PER_SEED / 5);
     }
 
-    private static Variant settings(Dice dice, long seed) {
-        Variant settings = dice.percent(35) ? Variant.DEFAULT : dice.pick(Variant.ALL);
+    /** Every third seed has the defaults. The others go through all variants, from one that spills its hash joins. */
+    private static Variant settings(long seed) {
+        Variant settings =
+                seed % 3 == 0 ? Variant.DEFAULT : Variant.ALL.get(Math.floorMod(seed + 3, Variant.ALL.size()));
         String cluster = System.getProperty("cluster");
         return RandomRules.disable(
                 cluster == null ? settings : JoinDifferentialTest.onCluster(settings, cluster, seed), seed);

@@ -3,6 +3,7 @@ package dev.tenon.format;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tenon.catalog.source.TableSource;
 import dev.tenon.error.TenonException;
 import dev.tenon.session.Database;
 import dev.tenon.session.Session;
@@ -227,7 +228,9 @@ class NestedFilesTest {
         for (int seed = 0; seed < attempts; seed++) {
             Files.write(file, damaged(whole, new SplittableRandom(seed)));
             try {
-                Tables.rows(Tables.open(file));
+                TableSource table = Tables.open(file);
+                int stride = seed % 2 == 0 ? 1 : 7;
+                Tables.rows(table, IntStream.range(0, table.fields().size()).boxed().toList(), row -> row % stride == 0);
             } catch (TenonException e) {
                 assertThat(e).as("seed %d", seed).hasMessageContaining(file.toString());
                 refused++;
