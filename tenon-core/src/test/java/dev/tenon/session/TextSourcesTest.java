@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,6 +41,24 @@ class TextSourcesTest extends FolderFixture {
         Files.write(place("a.json.zst"), Files.readAllBytes(place("a.json.zst")), StandardOpenOption.APPEND);
 
         assertThat(run(TOTALS.formatted("a.json.zst"))).containsExactly("2 | 4 | x");
+    }
+
+    /** The data frames hold "n,s\n1,a\n2," and "b\n" raw, and between those "bbb" as a repeated byte. */
+    @Test
+    void skippableFramesAreSkipped() throws IOException {
+        String skippable = "502a4d18" + "04000000" + "28b52ffd";
+        String first = "28b52ffd" + "0058" + "510000" + "6e2c730a312c610a322c";
+        String second = "28b52ffd" + "2005" + "1a0000" + "62" + "110000" + "620a";
+        Files.write(place("a.csv.zst"), HexFormat.of().parseHex(skippable + first + skippable + second + skippable));
+
+        assertThat(run(TOTALS.formatted("a.csv.zst"))).containsExactly("2 | 3 | bbbb");
+    }
+
+    @Test
+    void aWindowThatIsTooLargeIsNotCalledDamage() throws IOException {
+        Files.write(place("a.csv.zst"), HexFormat.of().parseHex("28b52ffd" + "0088" + "210000" + "6e0a310a"));
+
+        assertRefused("FROM '@/a.csv.zst'", "a.csv.zst\": it needs a zstd window of more than 8 MB");
     }
 
     @ParameterizedTest

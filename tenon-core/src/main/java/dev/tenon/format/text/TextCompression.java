@@ -28,7 +28,6 @@ public enum TextCompression {
     public static final String OPTION = "compression";
 
     private static final int GZIP_BUFFER_BYTES = 64 * 1024;
-    private static final int ZSTD_MAGIC = 0xFD2FB528;
 
     private final String extension;
 
@@ -39,7 +38,7 @@ public enum TextCompression {
     /** By a file's first bytes. */
     static TextCompression of(FileRef file) {
         int start = Bytes.getInt(Arrays.copyOf(file.readPrefix(Integer.BYTES), Integer.BYTES), 0);
-        return start == ZSTD_MAGIC ? ZSTD : (start & 0xFFFF) == GZIPInputStream.GZIP_MAGIC ? GZIP : NONE;
+        return ZstdFrames.isMagic(start) ? ZSTD : (start & 0xFFFF) == GZIPInputStream.GZIP_MAGIC ? GZIP : NONE;
     }
 
     /** By the option of COPY, or else by the name of the file that it writes. */
@@ -86,7 +85,7 @@ public enum TextCompression {
         private final InputStream frames;
 
         Zstandard(InputStream compressed) {
-            this.frames = new ZstdInputStream(compressed);
+            this.frames = new ZstdInputStream(new ZstdFrames(compressed));
         }
 
         @Override

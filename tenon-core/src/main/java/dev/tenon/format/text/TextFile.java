@@ -64,6 +64,10 @@ public record TextFile(FileRef file, TextCompression compression, String encodin
     }
 
     public TenonException failure(IOException cause) {
+        if (cause instanceof ZstdFrames.WindowTooLarge) {
+            return new TenonException(
+                    ErrorCode.UNSUPPORTED, "Cannot read \"" + file.path() + "\": " + cause.getMessage(), cause);
+        }
         String reason = cause instanceof CharacterCodingException
                 ? "it is not " + encoding + " text; set encoding to the one it has"
                 : "its " + compression.name().toLowerCase(Locale.ROOT) + " data is damaged or cut short";
