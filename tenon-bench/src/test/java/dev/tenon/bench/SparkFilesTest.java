@@ -144,7 +144,10 @@ class SparkFilesTest {
                     array(named_struct('a', id)) AS one, array(named_struct('a', id, 'b', array('x'))) AS two,
                     map(id, array(id)) AS m, array(map('k', id)) AS lm
                 FROM range(3000)""");
-        rows.write().mode("overwrite").option("parquet.page.row.count.limit", 100).parquet(folder.toString());
+        rows.write()
+                .mode("overwrite")
+                .option("parquet.page.row.count.limit", 100)
+                .parquet(folder.toString());
         String query = "SELECT to_json({'id': id, 'l': l, 'll': ll, 'one': one, 'two': two, 'm': m, 'lm': lm}) FROM ?";
         List<String> expected = asJson(rows);
 
@@ -185,7 +188,8 @@ class SparkFilesTest {
     private String writeNestedRows(String name) {
         String file = folder.resolve(name).toString();
         tenon.execute(
-                "COPY (SELECT r.* FROM (SELECT line::JSON::STRUCT(" + TENON_ROW + ") AS r FROM UNNEST(?) t (line))) TO ?",
+                "COPY (SELECT r.* FROM (SELECT line::JSON::STRUCT(" + TENON_ROW
+                        + ") AS r FROM UNNEST(?) t (line))) TO ?",
                 NESTED_ROWS,
                 file);
         return file;

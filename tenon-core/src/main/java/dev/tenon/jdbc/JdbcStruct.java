@@ -20,7 +20,8 @@ final class JdbcStruct implements Struct {
         this.typed = typed;
     }
 
-    @Nullable Object typed() {
+    @Nullable
+    Object typed() {
         return typed;
     }
 

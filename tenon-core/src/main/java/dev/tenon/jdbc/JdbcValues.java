@@ -82,7 +82,8 @@ final class JdbcValues {
         } else if (value != null && value.getClass().isArray()) {
             return ofParameters(elements(value), depth).toArray();
         } else if (value instanceof Map<?, ?> map) {
-            Iterator<@Nullable Object> values = ofParameters(map.values(), depth).iterator();
+            Iterator<@Nullable Object> values =
+                    ofParameters(map.values(), depth).iterator();
             Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
             ofParameters(map.keySet(), depth).forEach(key -> entries.put(key, values.next()));
             return entries;

@@ -85,7 +85,6 @@ public final class ColumnInfo {
         return of(type().isMap() ? type().element().fields() : type().fields());
     }
 
-
     /** A parameter of this column's type, from a value as {@link Result#get(int)} gives it. A {@code Map} then stays a struct. */
     public Object parameter(@Nullable Object value) {
         return new TypedValue(type(), value);

@@ -142,8 +142,8 @@ final class NestedParameters {
         return exact >= 0
                 ? exact
                 : IntStream.range(0, struct.fields().size())
-                        .filter(field ->
-                                RecordType.matches(name, struct.fields().get(field).name()))
+                        .filter(field -> RecordType.matches(
+                                name, struct.fields().get(field).name()))
                         .findFirst()
                         .orElse(-1);
     }

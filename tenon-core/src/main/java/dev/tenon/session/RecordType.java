@@ -140,7 +140,9 @@ final class RecordType<R> {
         List<?> present = values.filter(Objects::nonNull).toList();
         if (declared.isList()) {
             return Type.list(fitted(
-                    declared.element(), name, present.stream().flatMap(list -> NestedParameters.elements(list).stream())));
+                    declared.element(),
+                    name,
+                    present.stream().flatMap(list -> NestedParameters.elements(list).stream())));
         } else if (declared.isMap()) {
             Stream<?> keys = present.stream().flatMap(map -> ((Map<?, ?>) map).keySet().stream());
             Stream<?> mapped = present.stream().flatMap(map -> ((Map<?, ?>) map).values().stream());
@@ -152,7 +154,8 @@ final class RecordType<R> {
             List<Field> fields = new ArrayList<>();
             for (Field field : declared.fields()) {
                 int index = fields.size();
-                Stream<?> members = structs.stream().map(struct -> struct.fields().get(index));
+                Stream<?> members =
+                        structs.stream().map(struct -> struct.fields().get(index));
                 fields.add(new Field(field.name(), fitted(field.type(), name + "." + field.name(), members)));
             }
             return Type.struct(fields);
@@ -177,8 +180,7 @@ final class RecordType<R> {
         if (whole + scale > Type.MAX_PRECISION) {
             throw new TenonException(
                     ErrorCode.OUT_OF_RANGE,
-                    "The values of %s need %d digits, and a DECIMAL has 38; round them"
-                            .formatted(name, whole + scale));
+                    "The values of %s need %d digits, and a DECIMAL has 38; round them".formatted(name, whole + scale));
         }
         return Type.decimal(
                 whole + scale > Type.MAX_LONG_PRECISION ? Type.MAX_PRECISION : Type.MAX_LONG_PRECISION, (int) scale);

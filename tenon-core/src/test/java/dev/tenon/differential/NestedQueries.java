@@ -129,7 +129,8 @@ final class NestedQueries {
     private String window() {
         String partition = dice.percent(60) ? "PARTITION BY " + any("a") + " " : "";
         String function = dice.oneOf("rank()|dense_rank()|lag(#)|lead(#, 2)|first_value(#)|min(#)|max(#)|array_agg(#)");
-        String frame = function.endsWith("()") ? "" : ", a.id" + dice.oneOf("| ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING");
+        String frame =
+                function.endsWith("()") ? "" : ", a.id" + dice.oneOf("| ROWS BETWEEN 1 PRECEDING AND 1 FOLLOWING");
         return "SELECT a.id, " + function.replace("#", any("a")) + " OVER (" + partition + "ORDER BY " + order("a")
                 + frame + ") FROM " + table("a");
     }

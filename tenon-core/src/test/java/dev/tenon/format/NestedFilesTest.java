@@ -186,7 +186,8 @@ class NestedFilesTest {
         assertRefused("CREATE MACRO m65(x) AS m64(x) + 1; SELECT m65(0)", "more than 64 deep");
         assertRefused("CREATE OR REPLACE MACRO m1(x) AS m2(x); SELECT m1(0)", "calls itself");
         assertRefused("PIVOT (FROM range(10001) t(i)) ON i USING count(*)", "more than 10000 columns");
-        assertRefused("PIVOT (SELECT i, i AS j FROM range(101) t(i)) ON i, j USING count(*)", "more than 10000 columns");
+        assertRefused(
+                "PIVOT (SELECT i, i AS j FROM range(101) t(i)) ON i, j USING count(*)", "more than 10000 columns");
     }
 
     @Test
@@ -230,7 +231,8 @@ class NestedFilesTest {
             try {
                 TableSource table = Tables.open(file);
                 int stride = seed % 2 == 0 ? 1 : 7;
-                Tables.rows(table, IntStream.range(0, table.fields().size()).boxed().toList(), row -> row % stride == 0);
+                Tables.rows(
+                        table, IntStream.range(0, table.fields().size()).boxed().toList(), row -> row % stride == 0);
             } catch (TenonException e) {
                 assertThat(e).as("seed %d", seed).hasMessageContaining(file.toString());
                 refused++;

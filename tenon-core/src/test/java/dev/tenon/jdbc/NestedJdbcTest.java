@@ -86,8 +86,7 @@ class NestedJdbcTest extends ConnectedTest {
             }
         }
 
-        assertThat(elements)
-                .containsExactly(ITEM + " {'sku': a, 'qty': 1}", "TIME 01:02:03.456789", "INTERVAL 1 day");
+        assertThat(elements).containsExactly(ITEM + " {'sku': a, 'qty': 1}", "TIME 01:02:03.456789", "INTERVAL 1 day");
     }
 
     @Test
@@ -102,7 +101,8 @@ class NestedJdbcTest extends ConnectedTest {
         assertThat(fields).hasSize(3).startsWith(Date.valueOf("2024-03-05")).endsWith((Object) null);
         assertThat((Integer[]) ((Array) lists[0]).getArray()).containsExactly(1);
         assertThat(lists[1]).isNull();
-        assertThat(((Struct) ((Map<?, ?>) result.getObject(2)).get("k")).getAttributes()).containsExactly("a", 1);
+        assertThat(((Struct) ((Map<?, ?>) result.getObject(2)).get("k")).getAttributes())
+                .containsExactly("a", 1);
         assertThat(result.getString(2)).isEqualTo("{k={'sku': a, 'qty': 1}}");
         assertThat(result.getObject(3, Item.class)).isEqualTo(new Item("b", 2));
     }
@@ -151,7 +151,8 @@ class NestedJdbcTest extends ConnectedTest {
 
     @Test
     void anArrayIsASetOfKeys() throws SQLException {
-        PreparedStatement select = connection.prepareStatement("SELECT i FROM range(5) t (i) WHERE i = ANY (?) ORDER BY i");
+        PreparedStatement select =
+                connection.prepareStatement("SELECT i FROM range(5) t (i) WHERE i = ANY (?) ORDER BY i");
 
         select.setArray(1, connection.createArrayOf("INTEGER", new Object[] {3, 1, 9}));
         assertThat(rows(select.executeQuery())).containsExactly("1", "3");
@@ -175,11 +176,11 @@ class NestedJdbcTest extends ConnectedTest {
     @Test
     void theDatesOfJdbcAreMembers() throws SQLException {
         PreparedStatement select = connection.prepareStatement("SELECT ?, ?");
-        select.setArray(1, connection.createArrayOf("TIMESTAMP", new Object[] {Timestamp.valueOf("2024-03-05 01:02:03")}));
+        select.setArray(
+                1, connection.createArrayOf("TIMESTAMP", new Object[] {Timestamp.valueOf("2024-03-05 01:02:03")}));
         select.setObject(2, Map.of(Date.valueOf("2024-03-05"), List.of(7)));
 
-        assertThat(rows(select.executeQuery()))
-                .containsExactly("['2024-03-05 01:02:03']|{2024-03-05=[7]}");
+        assertThat(rows(select.executeQuery())).containsExactly("['2024-03-05 01:02:03']|{2024-03-05=[7]}");
     }
 
     @Test

@@ -117,12 +117,18 @@ class NestedValuesTest extends FolderFixture {
             List<ColumnInfo> columns = result.columns();
             ColumnInfo element = columns.get(0).members().get(0);
 
-            assertThat(columns).map(ColumnInfo::jdbcType).containsExactly(JDBCType.ARRAY, JDBCType.OTHER, JDBCType.VARCHAR);
-            assertThat(columns).<Class<?>>map(ColumnInfo::javaClass).containsExactly(List.class, Map.class, String.class);
+            assertThat(columns)
+                    .map(ColumnInfo::jdbcType)
+                    .containsExactly(JDBCType.ARRAY, JDBCType.OTHER, JDBCType.VARCHAR);
+            assertThat(columns)
+                    .<Class<?>>map(ColumnInfo::javaClass)
+                    .containsExactly(List.class, Map.class, String.class);
             assertThat(element.typeName()).isEqualTo(ITEM);
             assertThat(element.jdbcType()).isEqualTo(JDBCType.STRUCT);
             assertThat(element.members()).map(ColumnInfo::toString).containsExactly("sku VARCHAR", "qty INTEGER");
-            assertThat(columns.get(1).members()).map(ColumnInfo::toString).containsExactly("key DATE", "value DECIMAL(9,2)");
+            assertThat(columns.get(1).members())
+                    .map(ColumnInfo::toString)
+                    .containsExactly("key DATE", "value DECIMAL(9,2)");
             assertThat(columns.get(2).members()).isEmpty();
         }
     }
@@ -274,7 +280,8 @@ class NestedValuesTest extends FolderFixture {
                         "1 | [1, NULL] | {'a b': 2024-03-05, 'm': {k=[{\"x\":1}, NULL]}} | it's",
                         "2 | [9] | {'a b': NULL, 'm': {}} | it's",
                         "4 | [7] | null | it's");
-        assertThat(Sql.run(stored, "SELECT s.m['k'][1] ->> 'x' FROM t WHERE id = 1")).containsExactly("1");
+        assertThat(Sql.run(stored, "SELECT s.m['k'][1] ->> 'x' FROM t WHERE id = 1"))
+                .containsExactly("1");
     }
 
     @Test
@@ -286,7 +293,8 @@ class NestedValuesTest extends FolderFixture {
                 CREATE VIEW v AS FROM upto(2); CREATE TEMP MACRO passing() AS 1; CREATE MACRO dropped() AS 1""");
         Sql.run(stored, "DROP MACRO dropped");
 
-        assertThat(Sql.run(stored, "SELECT scaled(l, factor := 5) FROM v ORDER BY l")).containsExactly("[0]", "[10]");
+        assertThat(Sql.run(stored, "SELECT scaled(l, factor := 5) FROM v ORDER BY l"))
+                .containsExactly("[0]", "[10]");
         assertFails(() -> Sql.run(stored, "SELECT passing()"), "passing");
         assertFails(() -> Sql.run(stored, "SELECT dropped()"), "dropped");
     }
@@ -299,7 +307,9 @@ class NestedValuesTest extends FolderFixture {
                 INSERT INTO t (n) VALUES (1)""");
         long drawn = Long.parseLong(Sql.run(stored, "SELECT nextval('s')").get(0));
         Sql.run(stored, "INSERT INTO t (n) VALUES (2)");
-        List<Long> ids = Sql.run(stored, "SELECT id FROM t ORDER BY n").stream().map(Long::valueOf).toList();
+        List<Long> ids = Sql.run(stored, "SELECT id FROM t ORDER BY n").stream()
+                .map(Long::valueOf)
+                .toList();
 
         assertThat(ids.get(0)).isEqualTo(10);
         assertThat(drawn).isStrictlyBetween(ids.get(0), ids.get(1));

@@ -216,7 +216,8 @@ class ListLayoutTest {
                 body.write(entry.charAt(level) - '0');
             }
         }
-        List<String> values = entries.stream().filter(entry -> entry.length() > 2).toList();
+        List<String> values =
+                entries.stream().filter(entry -> entry.length() > 2).toList();
         values.forEach(entry -> body.writeLittleEndian(entry.charAt(2) - '0', Integer.BYTES));
         int rows = (int) entries.stream().filter(entry -> entry.startsWith("0")).count();
         PageHeader header =
