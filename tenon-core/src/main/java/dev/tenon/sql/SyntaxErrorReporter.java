@@ -67,12 +67,12 @@ final class SyntaxErrorReporter {
     }
 
     /**
-     * The grammar allows only numbers as the parameters of a type, so the parser stops within {@code MAP(INT, INT)} or {@code
+     * The grammar allows only numbers as the parameters of a type, so the parser stops within {@code ENUM('a')} or {@code
      * ARRAY<INT>} before the type's name is resolved. It takes {@code FOREIGN KEY (a)} for a column of such a type too.
      */
     private Optional<TenonException> unsupportedType() {
         int index = found.getTokenIndex() - 1;
-        if (failure.getCtx() instanceof TenonSqlParser.TypeContext type) {
+        if (failure.getCtx() instanceof TenonSqlParser.ElementTypeContext type) {
             index = type.getStart().getTokenIndex();
         } else if (index < 0 || !List.of("<", "(").contains(found.getText())) {
             return Optional.empty();

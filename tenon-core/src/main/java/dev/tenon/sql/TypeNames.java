@@ -94,11 +94,7 @@ final class TypeNames {
         String spelling = name.text().toUpperCase(Locale.ROOT);
         Type type = TYPES.get(spelling);
 
-        if (Set.of("ARRAY", "LIST", "MAP", "STRUCT").contains(spelling)) {
-            throw Tokens.syntaxError(
-                    "Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)",
-                    name.position());
-        } else if (type == null) {
+        if (type == null) {
             String hint = NearNames.suggestion(spelling, TYPES.keySet());
             throw unsupported(spelling, name.position())
                     .orElseGet(() -> new TenonException(
@@ -115,10 +111,13 @@ final class TypeNames {
         return type.hasNanoseconds() ? Type.TIMESTAMP_NS_TZ : Type.TIMESTAMP_TZ;
     }
 
-    /** The error for the name of a well-known type that Tenon lacks. Empty for any other name. */
+    /** The error for the name of a well-known type that Tenon lacks or writes otherwise. Empty for any other name. */
     static Optional<TenonException> unsupported(String name, Position position) {
         String spelling = name.toUpperCase(Locale.ROOT);
-        return UNSUPPORTED.contains(spelling)
+        if (Set.of("ARRAY", "LIST", "MAP", "STRUCT").contains(spelling)) {
+return Optional.of(Tokens.syntaxError("Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)", position));
+}
+return UNSUPPORTED.contains(spelling)
                 ? Optional.of(TenonException.unsupported("The type " + spelling).at(position))
                 : Optional.empty();
     }

@@ -64,7 +64,7 @@ public final class Infinities {
         return signs;
     }
 
-    /** The kernel of {@code isinf}, or of {@code isfinite}. */
+    /** The kernel that tests whether values are infinite, or whether they are finite. */
     public static Kernel test(CallSite site, boolean infinite) {
         return arguments -> {
             int[] signs = signs(site.parameter(0), arguments.vector(0), arguments.scratch());

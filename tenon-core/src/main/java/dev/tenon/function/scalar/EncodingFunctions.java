@@ -1,5 +1,6 @@
 package dev.tenon.function.scalar;
 
+import org.jspecify.annotations.Nullable;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
@@ -59,16 +60,7 @@ public final class EncodingFunctions {
                                 "hash(a, ...)",
                                 "A hash of any values, as a `BIGINT` that is not negative. It may change between releases.")
                         .handlingNulls()
-                        .generic(
-                                operands -> operands.isEmpty()
-                                        ? null
-                                        : new Signature(
-                                                operands.stream()
-                                                        .map(Operand::type)
-                                                        .toList(),
-                                                BIGINT,
-                                                false),
-                                site -> arguments -> hashes(site, arguments)),
+                        .generic(EncodingFunctions::hashSignature, site -> arguments -> hashes(site, arguments)),
                 recoding(
                                 "unhex(text)",
                                 "The blob that these hexadecimal digits stand for.",
@@ -131,7 +123,11 @@ public final class EncodingFunctions {
                         .overload(Signature.of(VARCHAR, BIGINT), EncodingFunctions::hexOfIntegers));
     }
 
-    private static Vector firstCodePoints(Arguments arguments) {
+    private static @Nullable Signature hashSignature(List<Operand> operands) {
+return operands.isEmpty() ? null : new Signature(operands.stream().map(Operand::type).toList(), BIGINT, false);
+}
+
+private static Vector firstCodePoints(Arguments arguments) {
         BytesVector strings = arguments.bytes(0);
         long[] results = arguments.newLongs();
         for (int row = 0; row < strings.size(); row++) {
