@@ -25,14 +25,15 @@ import org.jspecify.annotations.Nullable;
 public final class JsonScanner {
     static final int MAX_DEPTH = 1000;
 
-    private static final int FAILED = -1;
-    private static final List<byte[]> WORDS = Stream.of("true", "false", "null", "NaN", "Infinity", "-Infinity")
+    static final int FAILED = -1;
+private static final List<byte[]> WORDS = Stream.of("true", "false", "null", "NaN", "Infinity", "-Infinity")
             .map(Values::toBytes)
             .toList();
 
     private final BytesVector documents;
     private final byte[] data;
-    private final Members found;
+    private final JsonTemplate template;
+private final Members found;
     private final Scratch scratch;
 
     private List<JsonPath.Step> steps = List.of();
@@ -48,7 +49,8 @@ public final class JsonScanner {
     public JsonScanner(BytesVector documents, Members found, Scratch scratch) {
         this.documents = documents;
         this.data = documents.data();
-        this.found = found;
+        this.template = new JsonTemplate(data);
+this.found = found;
         this.scratch = scratch;
     }
 
@@ -58,9 +60,18 @@ public final class JsonScanner {
         steps = path.steps();
         end = documents.ends()[row];
         tooDeep = false;
-        int at = value(space(documents.starts()[row]), 0, 0, 0, 0);
-        if (at != FAILED && space(at) == end) {
-            return true;
+        int start = documents.starts()[row];
+if (template.matches(start, end, path, this)) {
+return true;
+}
+found.truncate(before);
+template.start(start);
+int at = member(start, 0, 0, 0, 0, 0);
+if (at != FAILED && space(at) == end) {
+if (template.isWanted()) {
+template.finish(end, path);
+}
+return true;
         }
         failedAt = at == FAILED ? failedAt : space(at);
         found.truncate(before);
@@ -87,9 +98,19 @@ public final class JsonScanner {
                 ErrorCode.INVALID_CAST, ValueText.quoted(documents.string(row)) + " is not valid JSON: " + where);
     }
 
-    /** @param step how many steps of the path lead to this value, or -1 if it is off the path */
-    private int value(int start, int depth, int step, int keyStart, int keyEnd) {
-        int first = peek(start);
+    /** As {@link #value}. If it is a value at which the path ends, or which the path passes by, the template gets it. */
+private int member(int start, int depth, int outerStep, int step, int keyStart, int keyEnd) {
+int after = value(start, depth, step, keyStart, keyEnd);
+if (outerStep >= 0 && (step < 0 || step == steps.size())) {
+template.add(start, after, depth, step);
+}
+return after;
+}
+
+/** @param step how many steps of the path lead to this value, or -1 if it is off the path */
+    int value(int from, int depth, int step, int keyStart, int keyEnd) {
+int start = space(from);
+int first = peek(start);
         int inner = step == steps.size() ? -1 : step;
         int after = switch (first) {
             case '"' -> string(start);
@@ -117,22 +138,23 @@ public final class JsonScanner {
             return at + 1;
         }
         while (true) {
-            int keyEnd = peek(at) == '"' ? string(at) : fail(at);
-            if (keyEnd == FAILED) {
+            at = space(at);
+int keyEnd = peek(at) == '"' ? string(at) : fail(at);
+if (keyEnd == FAILED) {
                 return FAILED;
             }
             boolean leads = all || (key != null && isKey(key.bytes(), at + 1, keyEnd - 1));
             key = leads && !all ? null : key;
             int colon = space(keyEnd);
-            at = peek(colon) == ':' ? value(space(colon + 1), depth, leads ? step + 1 : -1, at, keyEnd) : fail(colon);
+            at = peek(colon) == ':' ? member(separator(colon), depth, step, leads ? step + 1 : -1, at, keyEnd) : fail(colon);
             if (at == FAILED) {
                 return FAILED;
             }
             at = space(at);
             if (peek(at) != ',') {
                 return peek(at) == '}' ? at + 1 : fail(at);
-            }
-            at = space(at + 1);
+}
+at = separator(at);
         }
     }
 
@@ -144,15 +166,15 @@ public final class JsonScanner {
             return at + 1;
         }
         for (int index = wanted < 0 ? -length(at, depth) : 0; ; index++) {
-            at = value(at, depth, all || index == wanted ? step + 1 : -1, 0, 0);
+            at = member(at, depth, step, all || index == wanted ? step + 1 : -1, 0, 0);
             if (at == FAILED) {
                 return FAILED;
             }
             at = space(at);
             if (peek(at) != ',') {
                 return peek(at) == ']' ? at + 1 : fail(at);
-            }
-            at = space(at + 1);
+}
+at = separator(at);
         }
     }
 
@@ -160,7 +182,7 @@ public final class JsonScanner {
     private int length(int first, int depth) {
         int count = 1;
         for (int at = value(first, depth, -1, 0, 0); at != FAILED && peek(space(at)) == ','; count++) {
-            at = value(space(space(at) + 1), depth, -1, 0, 0);
+            at = value(space(at) + 1, depth, -1, 0, 0);
         }
         return count;
     }
@@ -176,29 +198,25 @@ public final class JsonScanner {
     }
 
     private int string(int start) {
-        escaped = false;
-        int at = start + 1;
-        while (at < end) {
-            byte next = data[at];
-            if (next == '"') {
-                return at + 1;
-            } else if (next == '\\') {
-                escaped = true;
-                int length = JsonText.escapeLength(data, at, end);
-                if (length == 0) {
-                    break;
-                }
-                at += length;
-            } else if ((next & 0xE0) == 0) {
-                break;
-            } else {
-                at++;
-            }
-        }
-        return fail(at);
-    }
+escaped = false;
+int at = JsonText.plainEnd(data, start + 1, end);
+return peek(at) == '"' ? at + 1 : restOfString(at);
+}
 
-    private int number(int start) {
+private int restOfString(int firstStop) {
+escaped = true;
+int at = firstStop;
+while (peek(at) != '"') {
+int length = peek(at) == '\\' ? JsonText.escapeLength(data, at, end) : 0;
+if (length == 0) {
+return fail(at);
+}
+at = JsonText.plainEnd(data, at + length, end);
+}
+return at + 1;
+}
+
+private int number(int start) {
         int at = data[start] == '0' ? start + 1 : digits(start);
         if (peek(at) == '.') {
             at = digits(at + 1);
@@ -227,15 +245,24 @@ public final class JsonScanner {
         return fail(start);
     }
 
-    private int space(int start) {
-        int at = start;
-        while (at < end && data[at] <= ' ' && JsonText.isSpace(data[at])) {
-            at++;
-        }
-        return at;
-    }
+    /** Passes a comma or a colon with the one space that usually follows it, so that {@link #space} seldom has to loop. */
+private int separator(int at) {
+return peek(at + 1) == ' ' ? at + 2 : at + 1;
+}
 
-    private boolean isDigit(int at) {
+private int space(int start) {
+return peek(start) > ' ' ? start : moreSpace(start);
+}
+
+private int moreSpace(int start) {
+int at = start;
+while (at < end && JsonText.isSpace(data[at])) {
+at++;
+}
+return at;
+}
+
+private boolean isDigit(int at) {
         return at < end && data[at] >= '0' && data[at] <= '9';
     }
 
