@@ -115,9 +115,11 @@ final class TypeNames {
     static Optional<TenonException> unsupported(String name, Position position) {
         String spelling = name.toUpperCase(Locale.ROOT);
         if (Set.of("ARRAY", "LIST", "MAP", "STRUCT").contains(spelling)) {
-return Optional.of(Tokens.syntaxError("Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)", position));
-}
-return UNSUPPORTED.contains(spelling)
+            return Optional.of(Tokens.syntaxError(
+                    "Nested types are written as INT[], MAP(VARCHAR, INT) and STRUCT(name VARCHAR, age INT)",
+                    position));
+        }
+        return UNSUPPORTED.contains(spelling)
                 ? Optional.of(TenonException.unsupported("The type " + spelling).at(position))
                 : Optional.empty();
     }

@@ -26,14 +26,14 @@ public final class JsonScanner {
     static final int MAX_DEPTH = 1000;
 
     static final int FAILED = -1;
-private static final List<byte[]> WORDS = Stream.of("true", "false", "null", "NaN", "Infinity", "-Infinity")
+    private static final List<byte[]> WORDS = Stream.of("true", "false", "null", "NaN", "Infinity", "-Infinity")
             .map(Values::toBytes)
             .toList();
 
     private final BytesVector documents;
     private final byte[] data;
     private final JsonTemplate template;
-private final Members found;
+    private final Members found;
     private final Scratch scratch;
 
     private List<JsonPath.Step> steps = List.of();
@@ -50,7 +50,7 @@ private final Members found;
         this.documents = documents;
         this.data = documents.data();
         this.template = new JsonTemplate(data);
-this.found = found;
+        this.found = found;
         this.scratch = scratch;
     }
 
@@ -61,17 +61,17 @@ this.found = found;
         end = documents.ends()[row];
         tooDeep = false;
         int start = documents.starts()[row];
-if (template.matches(start, end, path, this)) {
-return true;
-}
-found.truncate(before);
-template.start(start);
-int at = member(start, 0, 0, 0, 0, 0);
-if (at != FAILED && space(at) == end) {
-if (template.isWanted()) {
-template.finish(end, path);
-}
-return true;
+        if (template.matches(start, end, path, this)) {
+            return true;
+        }
+        found.truncate(before);
+        template.start(start);
+        int at = member(start, 0, 0, 0, 0, 0);
+        if (at != FAILED && space(at) == end) {
+            if (template.isWanted()) {
+                template.finish(end, path);
+            }
+            return true;
         }
         failedAt = at == FAILED ? failedAt : space(at);
         found.truncate(before);
@@ -99,18 +99,18 @@ return true;
     }
 
     /** As {@link #value}. If it is a value at which the path ends, or which the path passes by, the template gets it. */
-private int member(int start, int depth, int outerStep, int step, int keyStart, int keyEnd) {
-int after = value(start, depth, step, keyStart, keyEnd);
-if (outerStep >= 0 && (step < 0 || step == steps.size())) {
-template.add(start, after, depth, step);
-}
-return after;
-}
+    private int member(int start, int depth, int outerStep, int step, int keyStart, int keyEnd) {
+        int after = value(start, depth, step, keyStart, keyEnd);
+        if (outerStep >= 0 && (step < 0 || step == steps.size())) {
+            template.add(start, after, depth, step);
+        }
+        return after;
+    }
 
-/** @param step how many steps of the path lead to this value, or -1 if it is off the path */
+    /** @param step how many steps of the path lead to this value, or -1 if it is off the path */
     int value(int from, int depth, int step, int keyStart, int keyEnd) {
-int start = space(from);
-int first = peek(start);
+        int start = space(from);
+        int first = peek(start);
         int inner = step == steps.size() ? -1 : step;
         int after = switch (first) {
             case '"' -> string(start);
@@ -139,22 +139,24 @@ int first = peek(start);
         }
         while (true) {
             at = space(at);
-int keyEnd = peek(at) == '"' ? string(at) : fail(at);
-if (keyEnd == FAILED) {
+            int keyEnd = peek(at) == '"' ? string(at) : fail(at);
+            if (keyEnd == FAILED) {
                 return FAILED;
             }
             boolean leads = all || (key != null && isKey(key.bytes(), at + 1, keyEnd - 1));
             key = leads && !all ? null : key;
             int colon = space(keyEnd);
-            at = peek(colon) == ':' ? member(separator(colon), depth, step, leads ? step + 1 : -1, at, keyEnd) : fail(colon);
+            at = peek(colon) == ':'
+                    ? member(separator(colon), depth, step, leads ? step + 1 : -1, at, keyEnd)
+                    : fail(colon);
             if (at == FAILED) {
                 return FAILED;
             }
             at = space(at);
             if (peek(at) != ',') {
                 return peek(at) == '}' ? at + 1 : fail(at);
-}
-at = separator(at);
+            }
+            at = separator(at);
         }
     }
 
@@ -173,8 +175,8 @@ at = separator(at);
             at = space(at);
             if (peek(at) != ',') {
                 return peek(at) == ']' ? at + 1 : fail(at);
-}
-at = separator(at);
+            }
+            at = separator(at);
         }
     }
 
@@ -198,25 +200,25 @@ at = separator(at);
     }
 
     private int string(int start) {
-escaped = false;
-int at = JsonText.plainEnd(data, start + 1, end);
-return peek(at) == '"' ? at + 1 : restOfString(at);
-}
+        escaped = false;
+        int at = JsonText.plainEnd(data, start + 1, end);
+        return peek(at) == '"' ? at + 1 : restOfString(at);
+    }
 
-private int restOfString(int firstStop) {
-escaped = true;
-int at = firstStop;
-while (peek(at) != '"') {
-int length = peek(at) == '\\' ? JsonText.escapeLength(data, at, end) : 0;
-if (length == 0) {
-return fail(at);
-}
-at = JsonText.plainEnd(data, at + length, end);
-}
-return at + 1;
-}
+    private int restOfString(int firstStop) {
+        escaped = true;
+        int at = firstStop;
+        while (peek(at) != '"') {
+            int length = peek(at) == '\\' ? JsonText.escapeLength(data, at, end) : 0;
+            if (length == 0) {
+                return fail(at);
+            }
+            at = JsonText.plainEnd(data, at + length, end);
+        }
+        return at + 1;
+    }
 
-private int number(int start) {
+    private int number(int start) {
         int at = data[start] == '0' ? start + 1 : digits(start);
         if (peek(at) == '.') {
             at = digits(at + 1);
@@ -246,23 +248,23 @@ private int number(int start) {
     }
 
     /** Passes a comma or a colon with the one space that usually follows it, so that {@link #space} seldom has to loop. */
-private int separator(int at) {
-return peek(at + 1) == ' ' ? at + 2 : at + 1;
-}
+    private int separator(int at) {
+        return peek(at + 1) == ' ' ? at + 2 : at + 1;
+    }
 
-private int space(int start) {
-return peek(start) > ' ' ? start : moreSpace(start);
-}
+    private int space(int start) {
+        return peek(start) > ' ' ? start : moreSpace(start);
+    }
 
-private int moreSpace(int start) {
-int at = start;
-while (at < end && JsonText.isSpace(data[at])) {
-at++;
-}
-return at;
-}
+    private int moreSpace(int start) {
+        int at = start;
+        while (at < end && JsonText.isSpace(data[at])) {
+            at++;
+        }
+        return at;
+    }
 
-private boolean isDigit(int at) {
+    private boolean isDigit(int at) {
         return at < end && data[at] >= '0' && data[at] <= '9';
     }
 

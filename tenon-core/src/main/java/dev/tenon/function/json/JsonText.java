@@ -1,7 +1,7 @@
 package dev.tenon.function.json;
 
-import dev.tenon.vector.Bytes;
 import dev.tenon.function.text.TextBuilder;
+import dev.tenon.vector.Bytes;
 import dev.tenon.vector.BytesVector;
 import dev.tenon.vector.Scratch;
 import java.util.HexFormat;
@@ -16,22 +16,22 @@ public final class JsonText {
     private static final int UNIT_LENGTH = 6;
 
     private static final long ONES = 0x0101010101010101L;
-private static final long QUOTES = ONES * '"';
-private static final long BACKSLASHES = ONES * '\\';
-private static final long SPACES = ONES * ' ';
-private static final long HIGH_BITS = ONES << 7;
+    private static final long QUOTES = ONES * '"';
+    private static final long BACKSLASHES = ONES * '\\';
+    private static final long SPACES = ONES * ' ';
+    private static final long HIGH_BITS = ONES << 7;
 
-private JsonText() {}
+    private JsonText() {}
 
     /** Values without space around them as SQL has them: a string without its quotes, and {@code null} as NULL. */
     public static BytesVector unquoted(BytesVector values, Scratch scratch) {
         boolean[] nulls = nulls(values, scratch);
-BytesVector inPlace = unquotedInPlace(values, nulls, scratch);
-if (inPlace != null) {
-return inPlace;
-}
-TextBuilder text = new TextBuilder(values.size(), scratch);
-for (int row = 0; row < values.size(); row++) {
+        BytesVector inPlace = unquotedInPlace(values, nulls, scratch);
+        if (inPlace != null) {
+            return inPlace;
+        }
+        TextBuilder text = new TextBuilder(values.size(), scratch);
+        for (int row = 0; row < values.size(); row++) {
             if (nulls == null || !nulls[row]) {
                 if (values.data()[values.starts()[row]] == '"') {
                     unescape(values.data(), values.starts()[row] + 1, values.ends()[row] - 1, text);
@@ -45,24 +45,25 @@ for (int row = 0; row < values.size(); row++) {
     }
 
     /** The same as ranges of the values' own bytes; null if some value is an object or an array, or has an escape. */
-private static @Nullable BytesVector unquotedInPlace(BytesVector values, boolean @Nullable [] nulls, Scratch scratch) {
-byte[] data = values.data();
-int[] starts = scratch.ints(values.size());
-int[] ends = scratch.ints(values.size());
-for (int row = 0; row < values.size(); row++) {
-int start = values.starts()[row];
-int end = nulls != null && nulls[row] ? start : values.ends()[row];
-int first = start < end ? data[start] : 0;
-if (first == '{' || first == '[' || (first == '"' && plainEnd(data, start + 1, end) != end - 1)) {
-return null;
-}
-starts[row] = first == '"' ? start + 1 : start;
-ends[row] = first == '"' ? end - 1 : end;
-}
-return new BytesVector(values.size(), data, starts, ends, nulls);
-}
+    private static @Nullable BytesVector unquotedInPlace(
+            BytesVector values, boolean @Nullable [] nulls, Scratch scratch) {
+        byte[] data = values.data();
+        int[] starts = scratch.ints(values.size());
+        int[] ends = scratch.ints(values.size());
+        for (int row = 0; row < values.size(); row++) {
+            int start = values.starts()[row];
+            int end = nulls != null && nulls[row] ? start : values.ends()[row];
+            int first = start < end ? data[start] : 0;
+            if (first == '{' || first == '[' || (first == '"' && plainEnd(data, start + 1, end) != end - 1)) {
+                return null;
+            }
+            starts[row] = first == '"' ? start + 1 : start;
+            ends[row] = first == '"' ? end - 1 : end;
+        }
+        return new BytesVector(values.size(), data, starts, ends, nulls);
+    }
 
-public static BytesVector minified(BytesVector values, Scratch scratch) {
+    public static BytesVector minified(BytesVector values, Scratch scratch) {
         TextBuilder text = new TextBuilder(values.size(), scratch);
         for (int row = 0; row < values.size(); row++) {
             if (!values.isNull(row)) {
@@ -150,23 +151,26 @@ public static BytesVector minified(BytesVector values, Scratch scratch) {
     }
 
     /**
-* The first quote, backslash or control character from a position on, which is looked for in eight bytes at a time. If there is none
-* before the end, it is some position from there on.
-*/
-static int plainEnd(byte[] data, int start, int end) {
-int at = start;
-while (true) {
-long word = at <= data.length - Long.BYTES ? Bytes.getLong(data, at) : Bytes.getPartialLong(data, at, data.length - at);
-// A subtraction borrows only from the bytes after one that is found, so the first is exact.
-long stops = (((word ^ QUOTES) - ONES) | ((word ^ BACKSLASHES) - ONES) | (word - SPACES)) & ~word & HIGH_BITS;
-if (stops != 0 || at >= end) {
-return at + (Long.numberOfTrailingZeros(stops) >>> 3);
-}
-at += Long.BYTES;
-}
-}
+     * The first quote, backslash or control character from a position on, which is looked for in eight bytes at a time. If there is none
+     * before the end, it is some position from there on.
+     */
+    static int plainEnd(byte[] data, int start, int end) {
+        int at = start;
+        while (true) {
+            long word = at <= data.length - Long.BYTES
+                    ? Bytes.getLong(data, at)
+                    : Bytes.getPartialLong(data, at, data.length - at);
+            // A subtraction borrows only from the bytes after one that is found, so the first is exact.
+            long stops =
+                    (((word ^ QUOTES) - ONES) | ((word ^ BACKSLASHES) - ONES) | (word - SPACES)) & ~word & HIGH_BITS;
+            if (stops != 0 || at >= end) {
+                return at + (Long.numberOfTrailingZeros(stops) >>> 3);
+            }
+            at += Long.BYTES;
+        }
+    }
 
-static boolean isSpace(byte character) {
+    static boolean isSpace(byte character) {
         return character == ' ' || character == '\n' || character == '\r' || character == '\t';
     }
 

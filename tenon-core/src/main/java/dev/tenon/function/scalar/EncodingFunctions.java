@@ -1,6 +1,5 @@
 package dev.tenon.function.scalar;
 
-import org.jspecify.annotations.Nullable;
 import static dev.tenon.function.FunctionDefinition.define;
 import static dev.tenon.type.Type.BIGINT;
 import static dev.tenon.type.Type.BLOB;
@@ -37,6 +36,7 @@ import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** The functions for code points, encodings, hashes and message digests. */
 public final class EncodingFunctions {
@@ -124,10 +124,12 @@ public final class EncodingFunctions {
     }
 
     private static @Nullable Signature hashSignature(List<Operand> operands) {
-return operands.isEmpty() ? null : new Signature(operands.stream().map(Operand::type).toList(), BIGINT, false);
-}
+        return operands.isEmpty()
+                ? null
+                : new Signature(operands.stream().map(Operand::type).toList(), BIGINT, false);
+    }
 
-private static Vector firstCodePoints(Arguments arguments) {
+    private static Vector firstCodePoints(Arguments arguments) {
         BytesVector strings = arguments.bytes(0);
         long[] results = arguments.newLongs();
         for (int row = 0; row < strings.size(); row++) {

@@ -89,9 +89,17 @@ public record ColumnEstimate(
     ColumnEstimate through(Expression function, Column argument) {
         List<SampledValue> results =
                 samples.isEmpty() ? samples : List.of(samples.get(0).through(function, argument));
-        double most = results.isEmpty() ? Double.POSITIVE_INFINITY : results.get(0).mergedDistinct();
-return new ColumnEstimate(
-                Math.min(distinct, most), Math.min(domain, most), nullShare, Double.NaN, Double.NaN, origins, List.of(), results);
+        double most =
+                results.isEmpty() ? Double.POSITIVE_INFINITY : results.get(0).mergedDistinct();
+        return new ColumnEstimate(
+                Math.min(distinct, most),
+                Math.min(domain, most),
+                nullShare,
+                Double.NaN,
+                Double.NaN,
+                origins,
+                List.of(),
+                results);
     }
 
     /** See {@link ValueCounts#skewIn}; 1 if unknown. Unlike {@link #frequent}, it also tells of many mildly frequent values. */

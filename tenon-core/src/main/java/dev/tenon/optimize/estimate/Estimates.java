@@ -19,8 +19,8 @@ public final class Estimates {
     /** For a list whose length nothing tells. */
     private static final int ELEMENTS_PER_LIST = 4;
 
-/** Elements are not sampled. With so small a domain they join as foreign keys do: to one row each of any larger table. */
-private static final int ELEMENT_DOMAIN = 200;
+    /** Elements are not sampled. With so small a domain they join as foreign keys do: to one row each of any larger table. */
+    private static final int ELEMENT_DOMAIN = 200;
 
     private Estimates() {}
 
@@ -62,8 +62,10 @@ private static final int ELEMENT_DOMAIN = 200;
         double length =
                 unnest.lists().stream().mapToInt(Estimates::length).max().orElseThrow();
         double rows = input.rows() * Math.max(length, unnest.outer() ? 1 : 0);
-ColumnEstimate elements = new ColumnEstimate(Math.max(1, rows), Math.min(Math.max(1, rows), ELEMENT_DOMAIN), 0, Double.NaN, Double.NaN, List.of());
-return input.derive(rows, column -> unnest.elements().contains(column) ? Optional.of(elements) : input.find(column));
+        ColumnEstimate elements = new ColumnEstimate(
+                Math.max(1, rows), Math.min(Math.max(1, rows), ELEMENT_DOMAIN), 0, Double.NaN, Double.NaN, List.of());
+        return input.derive(
+                rows, column -> unnest.elements().contains(column) ? Optional.of(elements) : input.find(column));
     }
 
     private static int length(Expression list) {

@@ -57,7 +57,12 @@ public final class MembershipToHashJoin {
     private record Membership(
             Expression left, boolean leftIsList, Expression right, boolean rightIsList, List<Expression> residual) {
         Membership mirrored() {
-            return new Membership(/* left= */ right, /* leftIsList= */ rightIsList, /* right= */ left, /* rightIsList= */ leftIsList, residual);
+            return new Membership(
+                    /* left= */ right,
+                    /* leftIsList= */ rightIsList,
+                    /* right= */ left,
+                    /* rightIsList= */ leftIsList,
+                    residual);
         }
     }
 
@@ -129,7 +134,11 @@ public final class MembershipToHashJoin {
             return LogicalPlans.isVolatile(join) ? join : fullJoin(join);
         } else if (kind.keepsUnmatchedRight() || !kind.outputsLeft()) {
             return rewrite(
-                    new LogicalJoin(kind.mirrored().orElseThrow(), /* left= */ join.right(), /* right= */ join.left(), join.condition()),
+                    new LogicalJoin(
+                            kind.mirrored().orElseThrow(),
+                            /* left= */ join.right(),
+                            /* right= */ join.left(),
+                            join.condition()),
                     test.mirrored());
         } else if (kind == JoinKind.INNER || !test.leftIsList()) {
             return onElements(join, test);
