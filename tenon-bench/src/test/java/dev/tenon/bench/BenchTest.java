@@ -36,7 +36,7 @@ class BenchTest {
     }
 
     @ParameterizedTest
-@CsvSource({"joins, 18", "hard, 16", "nested, 3", "skew, 1"})
+    @CsvSource({"joins, 18", "hard, 16", "nested, 3", "skew, 1"})
     @Tag("slow")
     void answersHoldUnderAMemoryLimit(String suite, int queries) {
         String output = bench(0, suite + " --scale 0.01 --threads 2 --check --source files --memory-limit 12MB");

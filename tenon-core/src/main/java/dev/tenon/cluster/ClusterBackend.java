@@ -10,9 +10,11 @@ import dev.tenon.error.Cancellation;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.TenonException;
 import dev.tenon.execute.LocalBackend;
+import dev.tenon.expression.Expressions;
 import dev.tenon.io.FileStore;
 import dev.tenon.plan.HintLog;
 import dev.tenon.plan.physical.PhysicalPlan;
+import dev.tenon.plan.physical.PhysicalPlans;
 import dev.tenon.profile.QueryProfile;
 import java.util.List;
 import java.util.ServiceLoader;
@@ -64,7 +66,11 @@ public final class ClusterBackend implements Backend {
 
     @Override
     public RunningQuery start(PhysicalPlan plan, QueryContext context) {
-        return AttachedScans.needsDriver(plan)
+        // A sequence's counter is in the driver.
+        boolean usesSequence = PhysicalPlans.nodesWithSubplans(plan).stream()
+                .flatMap(node -> node.expressions().stream())
+                .anyMatch(Expressions::dependsOnRowOrder);
+        return usesSequence || AttachedScans.needsDriver(plan)
                 ? LocalBackend.start(plan, context, pool)
                 : new ClusterQuery(plan, context, cluster, pool);
     }

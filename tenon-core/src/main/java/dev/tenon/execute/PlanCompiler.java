@@ -28,7 +28,6 @@ import dev.tenon.execute.stream.FilterOperator;
 import dev.tenon.execute.stream.ProjectOperator;
 import dev.tenon.execute.stream.UnnestOperator;
 import dev.tenon.execute.window.WindowSource;
-import dev.tenon.expression.Call;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
@@ -309,10 +308,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
     private List<Pipeline> streaming(PhysicalPlan.Unary node) {
         OperatorContext context = contextOf(node);
         List<Pipeline> pipelines = compile(node.input());
-        if (node.expressions().stream()
-                .anyMatch(value -> Expressions.anyNode(
-                        value,
-                        part -> part instanceof Call call && call.function().dependsOnRowOrder()))) {
+        if (node.expressions().stream().anyMatch(Expressions::dependsOnRowOrder)) {
             Pipeline.serialize(pipelines);
         }
         return append(pipelines, operators(node, context), context);

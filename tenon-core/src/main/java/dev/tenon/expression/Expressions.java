@@ -47,6 +47,11 @@ public final class Expressions {
         return anyNode(expression, node -> node instanceof Column column && column.provisional());
     }
 
+    public static boolean dependsOnRowOrder(Expression expression) {
+        return anyNode(
+                expression, node -> node instanceof Call call && call.function().dependsOnRowOrder());
+    }
+
     public static boolean isDeterministic(Expression expression) {
         return !anyNode(
                 expression,

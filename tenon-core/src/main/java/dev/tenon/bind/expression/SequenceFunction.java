@@ -22,7 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** {@code nextval} or {@code currval} of one sequence. Its counter is in this process, so it cannot run on a cluster. */
+/** {@code nextval} or {@code currval} of one sequence. Its counter is in this process, so on a cluster its query runs on the driver. */
 public final class SequenceFunction implements ScalarFunction {
     static final String NEXT = "nextval";
     static final String CURRENT = "currval";

@@ -146,6 +146,6 @@ final class JsonSchemaInference {
                     : profile.type();
         }
         String name = String.join(".", keys).replace("." + JsonProfile.ELEMENT, "[]");
-        return new KeyColumn(new Field(name, type), keys.subList(keys.size() - 1, keys.size()), members);
+        return new KeyColumn(new Field(name, type), List.of(keys.get(keys.size() - 1)), members);
     }
 }

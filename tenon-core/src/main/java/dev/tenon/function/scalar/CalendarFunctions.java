@@ -150,7 +150,10 @@ final class CalendarFunctions {
                         .filter(type ->
                                 !type.equals(DATE) || operands.get(1).type().equals(DATE))
                         .map(type -> new Signature(
-                                        List.of(INTERVAL, type, type).subList(0, operands.size()), type, true)
+                                        List.copyOf(
+                                                List.of(INTERVAL, type, type).subList(0, operands.size())),
+                                        type,
+                                        true)
                                 .match(operands))
                         .filter(Objects::nonNull)
                         .findFirst()
