@@ -86,6 +86,11 @@ public record LambdaFunction(HigherOrderFunction function, List<Column> inputs, 
     }
 
     @Override
+    public boolean dependsOnRowOrder() {
+        return Expressions.dependsOnRowOrder(body);
+    }
+
+    @Override
     public boolean canFail() {
         return Expressions.canFail(body);
     }

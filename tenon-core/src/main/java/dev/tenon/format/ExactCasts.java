@@ -37,7 +37,7 @@ final class ExactCasts {
         }
         if (one.isNested() && one.kind() == other.kind()) {
             return hasCommonMembers(one, other)
-                    ? Optional.ofNullable(NestedCasts.merge(
+                    ? Optional.ofNullable(NestedCasts.mergeByName(
                             one, other, (left, right) -> commonType(left, right).orElseThrow()))
                     : Optional.empty();
         }

@@ -1,5 +1,6 @@
 package dev.tenon.remote;
 
+import dev.tenon.function.datetime.Infinities;
 import dev.tenon.type.Binary;
 import dev.tenon.type.Type;
 import dev.tenon.type.Values;
@@ -15,6 +16,7 @@ import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
 import java.time.temporal.TemporalAccessor;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -52,6 +54,21 @@ enum Codec {
 
     private static final int LAST_YEAR = 9999;
 
+    /** What PostgreSQL's driver gives for infinity and -infinity, with their signs. */
+    private static final Map<Object, Integer> INFINITIES = Map.of(
+            LocalDate.MAX,
+            1,
+            LocalDate.MIN,
+            -1,
+            LocalDateTime.MAX,
+            1,
+            LocalDateTime.MIN,
+            -1,
+            OffsetDateTime.MAX.toInstant(),
+            1,
+            OffsetDateTime.MIN.toInstant(),
+            -1);
+
     /** @throws ArithmeticException or a {@code NumberFormatException} or {@code DateTimeException} for a value that the type cannot hold */
     @Nullable
     Object read(ResultSet row, int column, Type type) throws SQLException {
@@ -64,7 +81,7 @@ enum Codec {
             case PADDED_TEXT -> unpadded(row.getString(column));
             case BYTES ->
                 Optional.ofNullable(row.getBytes(column)).map(Binary::new).orElse(null);
-            case TEMPORAL -> finite(temporal(row, column, type));
+            case TEMPORAL -> temporal(row, column, type);
             case TEMPORAL_TEXT -> parsed(row.getString(column), type);
         };
         return value == null || row.wasNull() ? null : value;
@@ -120,6 +137,14 @@ enum Codec {
     }
 
     private static @Nullable Object temporal(ResultSet row, int column, Type type) throws SQLException {
+        Object value = driverValue(row, column, type);
+        int sign = value == null ? 0 : INFINITIES.getOrDefault(value, 0);
+        return sign == 0 || type.hasNanoseconds()
+                ? finite(value)
+                : Values.fromLong(type, sign * (type.equals(Type.DATE) ? Infinities.DATE : Infinities.TIMESTAMP));
+    }
+
+    private static @Nullable Object driverValue(ResultSet row, int column, Type type) throws SQLException {
         return switch (type.kind()) {
             case DATE -> row.getObject(column, LocalDate.class);
             // The driver would give the last moment of the day for 24:00.
@@ -134,7 +159,7 @@ enum Codec {
         };
     }
 
-    /** Throws for a value outside the range of TIMESTAMP, such as PostgreSQL's infinity. */
+    /** Throws for a value outside the range of TIMESTAMP. */
     private static @Nullable Object finite(@Nullable Object value) {
         if (value instanceof Instant) {
             Values.toLong(Type.TIMESTAMP_TZ, value);

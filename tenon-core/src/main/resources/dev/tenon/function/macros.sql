@@ -75,7 +75,8 @@ list_dot_product list_inner_product (a, b) AS
   ELSE list_sum(list_transform(a, (x, n) -> CAST(x AS DOUBLE) * b[n])) END
 
 -- scalar: The Euclidean distance between two points.
-list_distance (a, b) AS sqrt(list_dot_product(list_transform(list_zip(a, b), e -> e[1] - e[2]), list_transform(list_zip(a, b), e -> e[1] - e[2])))
+list_distance (a, b) AS
+  CASE WHEN list_dot_product(a, b) IS NOT NULL THEN sqrt(list_sum(list_transform(a, (x, n) -> (CAST(x AS DOUBLE) - b[n]) ^ 2))) END
 
 -- scalar: The cosine of the angle between two vectors.
 list_cosine_similarity (a, b) AS list_dot_product(a, b) / sqrt(list_dot_product(a, a) * list_dot_product(b, b))
@@ -136,7 +137,8 @@ bin to_binary (n) AS printf('%b', CASE WHEN n < 0 THEN error('The number is nega
 bit_count (n) AS length(replace(bin(n), '0', ''))
 
 -- scalar: The product of the integers from 1 to `n`, as a `HUGEINT`.
-factorial (n) AS list_reduce(CAST(generate_series(1, n) AS HUGEINT[]), (total, x) -> total * x, CAST(1 AS HUGEINT))
+factorial (n) AS
+  list_reduce(CAST(generate_series(1, CASE WHEN n < 0 THEN error('The number is negative') ELSE n END) AS HUGEINT[]), (total, x) -> total * x, CAST(1 AS HUGEINT))
 
 -- scalar: Rounded, halves to the even neighbour.
 round_even roundbankers (x, places := 0) AS

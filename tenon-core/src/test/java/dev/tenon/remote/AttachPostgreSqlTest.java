@@ -111,15 +111,19 @@ class AttachPostgreSqlTest extends AttachContract {
     }
 
     @Test
-    void namesAValueThatItsTypeCannotHold() throws SQLException {
-        create("ends", "until DATE");
-        onServer("INSERT INTO ends VALUES ('infinity')");
+    void readsInfinity() throws SQLException {
+        create("open_ends", "until DATE, a TIMESTAMP, b TIMESTAMPTZ");
+        onServer("INSERT INTO open_ends VALUES ('infinity', 'infinity', '-infinity'), ('2020-01-01', NULL, NULL)");
 
-        assertFails("FROM shop.ends", "22003", "Column \"until\" of shop.ends has 'infinity'");
-        onServer("ALTER TABLE ends ADD at TIME DEFAULT '24:00'");
-        onServer("ALTER TABLE ends ADD a TIMESTAMP DEFAULT 'infinity', ADD b TIMESTAMPTZ DEFAULT '-infinity'");
-        assertFails("SELECT a FROM shop.ends", "22003", "has 'infinity'");
-        assertFails("SELECT b FROM shop.ends", "22003", "has '-infinity'");
+        assertThat(run("FROM shop.open_ends WHERE until = 'infinity' AND a > '2024-01-01'"))
+                .containsExactly("infinity | infinity | -infinity");
+    }
+
+    @Test
+    void namesAValueThatItsTypeCannotHold() throws SQLException {
+        create("ends", "at TIME");
+        onServer("INSERT INTO ends VALUES ('24:00')");
+
         assertFails("SELECT at FROM shop.ends", "22003", "has '24:00:00'");
     }
 

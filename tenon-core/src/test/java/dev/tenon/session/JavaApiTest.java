@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -252,21 +253,27 @@ class JavaApiTest {
     @Test
     void closingADatabaseFreesItsThreadsAndFiles(@TempDir Path folder) throws InterruptedException {
         Set<Thread> before = Thread.getAllStackTraces().keySet();
+        // Other databases of this JVM may start workers meanwhile, so ours are those that call the function.
+        Set<Thread> started = ConcurrentHashMap.newKeySet();
+        database.registerFunction("noted", long.class, long.class, value -> {
+            started.add(Thread.currentThread());
+            return value;
+        });
         session.set("temp_directory", folder.toString());
         Sql.run(session, "SET memory_limit = '8MB'; CREATE TABLE t (id BIGINT PRIMARY KEY) AS FROM range(100000)");
         session.execute(
-                        SqlStatement.parse("SELECT md5(range::VARCHAR) FROM range(400000) ORDER BY 1"),
+                        SqlStatement.parse("SELECT md5(noted(range)::VARCHAR) FROM range(400000) ORDER BY 1"),
                         List.of(),
                         new StatementControl(Duration.ofHours(1)))
                 .next();
         session.appender("t").append(-1);
-        List<Thread> started = Thread.getAllStackTraces().keySet().stream()
-                .filter(thread -> !before.contains(thread) && thread.getName().startsWith("tenon"))
-                .toList();
+        Thread.getAllStackTraces().keySet().stream()
+                .filter(thread -> !before.contains(thread) && thread.getName().equals("tenon-timeouts"))
+                .forEach(started::add);
 
         database.close();
 
-        assertThat(started).isNotEmpty();
+        assertThat(started).hasSizeGreaterThan(1);
         for (Thread thread : started) {
             // An idle thread would end by itself after a minute.
             thread.join(30_000);

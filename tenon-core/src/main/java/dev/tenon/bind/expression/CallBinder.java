@@ -253,11 +253,23 @@ final class CallBinder {
             order = Lists.concat(order, orderOf(outer, ofCaller(inner)));
         }
         boolean distinct = call.distinct() || (outer != null && outer.distinct());
+        if (order.isEmpty() && !distinct && takesInputOrder(inner)) {
+            order = resolver.block().useInputOrder();
+        }
         if (OrderedAggregateBinder.handles(name) || (name.equals("any_value") && !order.isEmpty())) {
             return new OrderedAggregateBinder(call, inner, order, distinct, filter).bind();
         }
         return new OrderedAggregateBinder.Bound(
                 aggregation(AggregateFunction.named(name).orElseThrow(), inner, distinct, filter));
+    }
+
+    /** Whether it is an aggregate such as {@code string_agg} over the rows of a sorted subquery, whose order its user expects. */
+    private boolean takesInputOrder(ExpressionBinder inner) {
+        return resolver.block().hasInputOrder()
+                && inner.resolver().clause() == Clause.AGGREGATE_ARGUMENT
+                && OrderedAggregateBinder.dependsOnOrder(name)
+                && Expressions.columnsOf(inner.bindAll(call.arguments())).stream()
+                        .anyMatch(resolver.block()::owns);
     }
 
     private static Expression filterOf(SqlExpression.FunctionCall call, ExpressionBinder binder) {

@@ -142,13 +142,8 @@ public record NameResolver(
                 : block.scope().findByLastPart(name).map(Scope.Entry::column);
     }
 
-    /** The name of a table stands for its row, as a struct; that of a series, for its value. */
+    /** The name of a table stands for its row, as a struct. */
     private Optional<Expression> wholeRow(SqlExpression.ColumnReference name) {
-        SqlExpression.ColumnReference own =
-                new SqlExpression.ColumnReference(Lists.concat(name.parts(), List.of(name.column())));
-        if (block.scope().find(own).filter(Scope.Entry::implicit).isPresent()) {
-            return find(own, false);
-        }
         List<Scope.Entry> entries = block.scope().star(name.parts());
         return entries.isEmpty()
                 ? Optional.empty()

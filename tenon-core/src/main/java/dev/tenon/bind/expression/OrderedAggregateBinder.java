@@ -72,6 +72,11 @@ final class OrderedAggregateBinder {
                 .anyMatch(names -> names.contains(name));
     }
 
+    /** Whether the result depends on the order of the rows. */
+    static boolean dependsOnOrder(String name) {
+        return Stream.of(STRING_AGG, LIST, FIRST_OR_LAST).anyMatch(names -> names.contains(name));
+    }
+
     /** {@code array_agg}: packed elements need only be concatenated to be a list. */
     static Bound list(Expression value, List<WindowPlanner.OrderKey> order, boolean distinct, Expression filter) {
         Expression element = TypedExpressions.call(ListFunctions.PACK, List.of(value));

@@ -4,6 +4,7 @@ import dev.tenon.bind.planner.AggregationPlanner;
 import dev.tenon.bind.planner.SubqueryPlanner;
 import dev.tenon.bind.planner.UnnestPlanner;
 import dev.tenon.bind.planner.WindowPlanner;
+import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.bind.scope.Scope;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
@@ -11,6 +12,9 @@ import dev.tenon.error.TenonException;
 import dev.tenon.expression.Column;
 import dev.tenon.expression.Expression;
 import dev.tenon.expression.Expressions;
+import dev.tenon.plan.Lists;
+import dev.tenon.plan.SortKey;
+import dev.tenon.plan.logical.LogicalPlan;
 import dev.tenon.sql.tree.SqlExpression;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -37,7 +41,16 @@ public final class QueryBlock {
     private final UnnestPlanner unnests;
     private final IdentityHashMap<SqlExpression, Expression> volatileValues = new IdentityHashMap<>();
 
+    private final List<SortKey> inputOrder;
+    private boolean usesInputOrder;
+
     public QueryBlock(OuterScope outerScope, Scope scope) {
+        this(outerScope, scope, List.of());
+    }
+
+    /** {@code inputOrder} is that of a FROM clause that is one sorted subquery. */
+    public QueryBlock(OuterScope outerScope, Scope scope, List<SortKey> inputOrder) {
+        this.inputOrder = inputOrder;
         this.outerScope = outerScope;
         this.scope = scope;
         this.subqueries = new SubqueryPlanner(outerScope.columns());
@@ -53,6 +66,22 @@ public final class QueryBlock {
 
     public Scope scope() {
         return scope;
+    }
+
+    boolean hasInputOrder() {
+        return !inputOrder.isEmpty();
+    }
+
+    /** The order of the input, for an aggregate that has none of its own. */
+    List<WindowPlanner.OrderKey> useInputOrder() {
+        usesInputOrder = true;
+        return Lists.map(
+                inputOrder, key -> new WindowPlanner.OrderKey(key.column(), key.descending(), key.nullsFirst()));
+    }
+
+    /** The input, with the columns of its order if an aggregate reads those. */
+    public LogicalPlan withUsedOrder(LogicalPlan input) {
+        return usesInputOrder ? QueryOrder.exposingKeys(input, inputOrder) : input;
     }
 
     public SelectList selectList() {

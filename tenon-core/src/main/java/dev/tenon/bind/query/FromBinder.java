@@ -111,10 +111,8 @@ public final class FromBinder {
                 && TableFunctionBinder.givesScalars(call)
                 && renamed.isEmpty()
                 && !aliased.alias().matches(names.get(0))) {
-            // The alias names the one column too. That of a series is hidden, so that it yields to any column of that
-            // name.
-            implicit.add(new Scope.Entry(
-                    null, alias, alias, columns.get(0), !call.name().matches("unnest"), true));
+            // The alias names the one column too.
+            implicit.add(new Scope.Entry(null, alias, alias, columns.get(0), false, true));
         }
         return new BoundTable(
                 table.plan(), Scope.of(null, alias, names, columns).concat(new Scope(implicit)));

@@ -13,6 +13,7 @@ import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.BoundQuery;
 import dev.tenon.bind.scope.BoundTable;
 import dev.tenon.bind.scope.Projection;
+import dev.tenon.bind.scope.QueryOrder;
 import dev.tenon.error.ErrorCode;
 import dev.tenon.error.Position;
 import dev.tenon.error.TenonException;
@@ -78,7 +79,7 @@ final class SelectBinder {
     SelectBinder(OuterScope outerScope, QueryBody.Select select, BoundTable input) {
         this.select = select;
         this.input = input.plan();
-        this.block = new QueryBlock(outerScope, input.scope());
+        this.block = new QueryBlock(outerScope, input.scope(), QueryOrder.of(input.plan()));
         this.list = block.selectList();
         this.factory = outerScope.columns();
     }
@@ -108,7 +109,7 @@ final class SelectBinder {
 
         AggregationPlanner aggregation = block.aggregation();
         SubqueryPlanner subqueries = block.subqueries();
-        LogicalPlan plan = subqueries.filter(input, filter);
+        LogicalPlan plan = subqueries.filter(block.withUsedOrder(input), filter);
         if (isGrouped()) {
             plan = block.unnests()
                     .attach(plan, aggregation.inputs(), block::transitiveColumns, UnaryOperator.identity(), subqueries);

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
+import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -46,22 +47,24 @@ public final class NestedCasts {
                     : null;
         }
         int[] sources = to.fields().stream()
-                .mapToInt(field -> sourceOf(field.name(), from, to))
+                .mapToInt(field -> counterpart(field.name(), to, from))
                 .toArray();
-        return Arrays.stream(sources).filter(source -> source >= 0).distinct().count()
-                        == from.fields().size()
-                ? sources
-                : null;
+        int[] used =
+                Arrays.stream(sources).filter(source -> source >= 0).sorted().toArray();
+        return Arrays.equals(used, IntStream.range(0, from.fields().size()).toArray()) ? sources : null;
     }
 
-    /** A field that the target lacks may differ by underscores, so that a record's {@code unitPrice} fills {@code unit_price}. */
-    private static int sourceOf(String name, Type from, Type to) {
-        int exact = from.indexOf(name);
+    /**
+     * The position in the other struct of a field of the one, or -1. Their names may differ by underscores, so that a record's {@code
+     * unitPrice} is {@code unit_price}.
+     */
+    private static int counterpart(String name, Type one, Type other) {
+        int exact = other.indexOf(name);
         return exact >= 0
                 ? exact
-                : IntStream.range(0, from.fields().size())
-                        .filter(index -> to.indexOf(from.fields().get(index).name()) < 0
-                                && from.fields()
+                : IntStream.range(0, other.fields().size())
+                        .filter(index -> one.indexOf(other.fields().get(index).name()) < 0
+                                && other.fields()
                                         .get(index)
                                         .name()
                                         .replace("_", "")
@@ -71,7 +74,17 @@ public final class NestedCasts {
     }
 
     /** The type that has the members of both, with {@code common} applied to those that they share; null if there is none. */
-    public static @Nullable Type merge(Type left, Type right, BinaryOperator<Type> common) {
+    static @Nullable Type merge(Type left, Type right, BinaryOperator<Type> common) {
+        return merge(left, right, common, name -> counterpart(name, right, left));
+    }
+
+    /** As {@link #merge}, for files, whose fields are read by their exact names. */
+    public static @Nullable Type mergeByName(Type left, Type right, BinaryOperator<Type> common) {
+        return merge(left, right, common, left::indexOf);
+    }
+
+    private static @Nullable Type merge(
+            Type left, Type right, BinaryOperator<Type> common, ToIntFunction<String> inLeft) {
         if (left.kind() != right.kind()) {
             return null;
         } else if (left.isList()) {
@@ -87,7 +100,7 @@ public final class NestedCasts {
         List<Field> fields = new ArrayList<>(left.fields());
         for (int index = 0; index < right.fields().size(); index++) {
             Field field = right.fields().get(index);
-            int place = positional ? index : left.indexOf(field.name());
+            int place = positional ? index : inLeft.applyAsInt(field.name());
             if (place < 0) {
                 fields.add(field);
             } else {

@@ -104,7 +104,12 @@ public final class PruneColumns {
     /** Only a node that is known to discard the order of its input lets a sort below it be removed. */
     private static boolean needsInputOrder(LogicalPlan node, boolean outputOrdered) {
         if (node instanceof LogicalProject || node instanceof LogicalFilter || node instanceof LogicalUnnest) {
-            return outputOrdered;
+            return outputOrdered || node.expressions().stream().anyMatch(Expressions::dependsOnRowOrder);
+        } else if (node instanceof LogicalWindow window
+                && window.partition().isEmpty()
+                && window.order().isEmpty()) {
+            // row_number() OVER () numbers the rows as they come.
+            return !window.calls().stream().allMatch(WindowCall.Aggregating.class::isInstance);
         }
         return !(node instanceof LogicalJoin
                 || node instanceof LogicalAsOfJoin
