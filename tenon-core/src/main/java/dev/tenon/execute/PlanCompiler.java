@@ -309,7 +309,7 @@ final class PlanCompiler implements PhysicalPlan.Visitor<List<Pipeline>> {
         OperatorContext context = contextOf(node);
         List<Pipeline> pipelines = compile(node.input());
         if (node.expressions().stream().anyMatch(Expressions::dependsOnRowOrder)) {
-            Pipeline.serialize(pipelines);
+            Pipeline.runSerially(pipelines);
         }
         return append(pipelines, operators(node, context), context);
     }

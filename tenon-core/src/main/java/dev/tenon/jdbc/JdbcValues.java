@@ -1,6 +1,7 @@
 package dev.tenon.jdbc;
 
 import dev.tenon.error.ErrorCode;
+import dev.tenon.plan.Lists;
 import dev.tenon.session.ColumnInfo;
 import dev.tenon.type.RowValue;
 import dev.tenon.type.Type;
@@ -19,7 +20,6 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between the nested values of a session and those of JDBC, with their members. */
@@ -70,7 +70,7 @@ final class JdbcValues {
         if (value instanceof JdbcArray array) {
             return ofParameters(array.parameters(), depth);
         } else if (value instanceof Array array) {
-            return ofParameters(elements(array.getArray()), depth);
+            return ofParameters(Lists.ofArray(array.getArray()), depth);
         } else if (value instanceof JdbcStruct struct && struct.typed() != null) {
             return struct.typed();
         } else if (value instanceof Struct struct) {
@@ -80,7 +80,7 @@ final class JdbcValues {
         } else if (value instanceof byte[] bytes) {
             return bytes.clone();
         } else if (value != null && value.getClass().isArray()) {
-            return ofParameters(elements(value), depth).toArray();
+            return ofParameters(Lists.ofArray(value), depth).toArray();
         } else if (value instanceof Map<?, ?> map) {
             Iterator<@Nullable Object> values =
                     ofParameters(map.values(), depth).iterator();
@@ -100,12 +100,5 @@ final class JdbcValues {
             copies.add(ofParameter(member, depth + 1));
         }
         return copies;
-    }
-
-    /** Those of a Java array, which may be of primitives. */
-    private static List<?> elements(Object array) {
-        return IntStream.range(0, java.lang.reflect.Array.getLength(array))
-                .mapToObj(index -> java.lang.reflect.Array.get(array, index))
-                .toList();
     }
 }

@@ -1,5 +1,6 @@
 package dev.tenon.plan;
 
+import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -9,6 +10,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /** Map, filter and concatenation that return immutable lists. */
 public final class Lists {
@@ -52,5 +54,12 @@ public final class Lists {
             pairs.put(keys.get(index), values.get(index));
         }
         return pairs;
+    }
+
+    /** The elements of a Java array, which may be of primitives. */
+    public static List<?> ofArray(Object array) {
+        return IntStream.range(0, Array.getLength(array))
+                .mapToObj(index -> Array.get(array, index))
+                .toList();
     }
 }

@@ -8,12 +8,13 @@ import dev.tenon.expression.Literal;
 import dev.tenon.expression.NestedExpressions;
 import dev.tenon.expression.TypedExpressions;
 import dev.tenon.function.Environment;
+import dev.tenon.plan.Lists;
+import dev.tenon.type.Field;
 import dev.tenon.type.JdbcTimestamp;
 import dev.tenon.type.RowValue;
 import dev.tenon.type.Type;
 import dev.tenon.type.TypedValue;
 import dev.tenon.vector.NestedValues;
-import java.lang.reflect.Array;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
@@ -142,8 +143,8 @@ final class NestedParameters {
         return exact >= 0
                 ? exact
                 : IntStream.range(0, struct.fields().size())
-                        .filter(field -> RecordType.matches(
-                                name, struct.fields().get(field).name()))
+                        .filter(field ->
+                                Field.areAlike(name, struct.fields().get(field).name()))
                         .findFirst()
                         .orElse(-1);
     }
@@ -157,11 +158,7 @@ final class NestedParameters {
 
     /** Those of a collection or an array. */
     static Collection<?> elements(Object value) {
-        return value instanceof Collection<?> collection
-                ? collection
-                : IntStream.range(0, Array.getLength(value))
-                        .mapToObj(index -> Array.get(value, index))
-                        .toList();
+        return value instanceof Collection<?> collection ? collection : Lists.ofArray(value);
     }
 
     private static List<Expression> literals(Collection<?> values, int depth) {

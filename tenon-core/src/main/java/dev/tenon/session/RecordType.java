@@ -108,13 +108,8 @@ final class RecordType<R> {
         return new RowValue(Lists.map(components, RecordComponent::getName), values(type.cast(record)));
     }
 
-    /** Whether a component goes with a column or a field, as {@code unitPrice} does with {@code unit_price}. */
-    static boolean matches(String component, String column) {
-        return component.replace("_", "").equalsIgnoreCase(column.replace("_", ""));
-    }
-
     private int columnOf(RecordComponent component, List<String> columns) {
-        List<String> found = Lists.filter(columns, column -> matches(component.getName(), column));
+        List<String> found = Lists.filter(columns, column -> Field.areAlike(component.getName(), column));
         if (found.size() != 1) {
             throw new TenonException(
                     found.isEmpty() ? ErrorCode.UNKNOWN_COLUMN : ErrorCode.AMBIGUOUS_NAME,

@@ -21,4 +21,9 @@ public record Field(String name, Type type, boolean nullable, boolean isSubfield
     public Field withType(Type other) {
         return new Field(name, other, true, isSubfield);
     }
+
+    /** Whether two names differ at most in case and underscores, as a record's {@code unitPrice} and a column {@code unit_price} do. */
+    public static boolean areAlike(String one, String other) {
+        return one.replace("_", "").equalsIgnoreCase(other.replace("_", ""));
+    }
 }

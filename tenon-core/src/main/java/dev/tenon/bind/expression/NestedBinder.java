@@ -126,13 +126,8 @@ final class NestedBinder {
         LogicalPlan rows = expressions.singleColumn(array.subquery()).plan();
         Column value = rows.columns().get(0);
         List<SortKey> order = QueryOrder.of(rows);
-        OrderedAggregateBinder.Bound list = OrderedAggregateBinder.list(
-                value,
-                order.stream()
-                        .map(key -> new WindowPlanner.OrderKey(key.column(), key.descending(), key.nullsFirst()))
-                        .toList(),
-                false,
-                Literal.TRUE);
+        OrderedAggregateBinder.Bound list =
+                OrderedAggregateBinder.list(value, Lists.map(order, WindowPlanner.OrderKey::of), false, Literal.TRUE);
         BoundCall.Aggregate collected = list.aggregation();
         Column column = resolver.context().columns().create("array", Type.BLOB);
         LogicalPlan aggregate = new LogicalAggregate(

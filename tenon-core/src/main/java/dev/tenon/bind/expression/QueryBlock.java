@@ -75,8 +75,7 @@ public final class QueryBlock {
     /** The order of the input, for an aggregate that has none of its own. */
     List<WindowPlanner.OrderKey> useInputOrder() {
         usesInputOrder = true;
-        return Lists.map(
-                inputOrder, key -> new WindowPlanner.OrderKey(key.column(), key.descending(), key.nullsFirst()));
+        return Lists.map(inputOrder, WindowPlanner.OrderKey::of);
     }
 
     /** The input, with the columns of its order if an aggregate reads those. */

@@ -1,7 +1,5 @@
 package dev.tenon.bind.planner;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.tenon.bind.scope.BindErrors;
 import dev.tenon.bind.scope.Projection;
 import dev.tenon.error.Position;
@@ -29,7 +27,6 @@ import dev.tenon.plan.logical.LogicalSort;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -41,11 +38,8 @@ import org.jspecify.annotations.Nullable;
  * leave a farther one. Such a join is planned as the subquery that it stands for, and so is a lateral one.
  */
 public final class AsOfJoinPlanner {
-    private static final Map<Comparison.Operator, JoinKey.NullRule> NULL_RULES = Map.of(
-            Comparison.Operator.EQUAL,
-            JoinKey.NullRule.NO_MATCH,
-            Comparison.Operator.NOT_DISTINCT,
-            JoinKey.NullRule.MATCHES_NULL);
+    private static final Set<Comparison.Operator> EQUALITIES =
+            Set.of(Comparison.Operator.EQUAL, Comparison.Operator.NOT_DISTINCT);
 
     private final Side left;
     private final Side right;
@@ -69,7 +63,7 @@ public final class AsOfJoinPlanner {
                 right.guards.add(conjunct);
             } else if (comparison != null && comparison.operator().isInequality()) {
                 inequalities.add(comparison);
-            } else if (comparison != null && NULL_RULES.containsKey(comparison.operator())) {
+            } else if (comparison != null && EQUALITIES.contains(comparison.operator())) {
                 equalities.add(comparison);
             } else {
                 residual = true;
@@ -102,9 +96,8 @@ public final class AsOfJoinPlanner {
 
     /** {@code LATERAL (SELECT * FROM right WHERE condition ORDER BY operand LIMIT 1)}. */
     private LogicalPlan asSubquery(JoinKind kind, Expression condition, Comparison nearest) {
-        boolean latest = nearest.operator() == Comparison.Operator.GREATER
-                || nearest.operator() == Comparison.Operator.GREATER_OR_EQUAL;
-        SortKey order = new SortKey(right.column(nearest.right()), latest, false);
+        SortKey order =
+                new SortKey(right.column(nearest.right()), !nearest.operator().isUpperBound(), false);
         LogicalPlan matches = new LogicalFilter(right.projection.plan(), condition);
         return new LogicalDependentJoin(
                 kind,
@@ -118,7 +111,7 @@ public final class AsOfJoinPlanner {
         return new JoinKey(
                 left.column(equality.left()),
                 right.column(equality.right()),
-                requireNonNull(NULL_RULES.get(equality.operator())));
+                equality.operator().isNullSafe() ? JoinKey.NullRule.MATCHES_NULL : JoinKey.NullRule.NO_MATCH);
     }
 
     /** The conjunct as a comparison of a left operand with a right one; null if it is none. */

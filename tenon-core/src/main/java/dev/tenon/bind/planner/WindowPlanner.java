@@ -27,7 +27,11 @@ public final class WindowPlanner {
 
     private final Map<Column, WindowFunction> functions = new LinkedHashMap<>();
 
-    public record OrderKey(Expression value, boolean descending, boolean nullsFirst) {}
+    public record OrderKey(Expression value, boolean descending, boolean nullsFirst) {
+        public static OrderKey of(SortKey key) {
+            return new OrderKey(key.column(), key.descending(), key.nullsFirst());
+        }
+    }
 
     public record Specification(List<Expression> partition, List<OrderKey> order) {}
 

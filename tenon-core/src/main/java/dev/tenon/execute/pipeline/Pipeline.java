@@ -61,7 +61,7 @@ public final class Pipeline extends PipelineEvent {
     }
 
     /** Runs the pipelines one after another, each as one task, so that their operators see all rows in order. */
-    public static void serialize(List<Pipeline> pipelines) {
+    public static void runSerially(List<Pipeline> pipelines) {
         for (int index = 0; index < pipelines.size(); index++) {
             pipelines.get(index).maxTasks = 1;
             pipelines.get(index).dependOn(pipelines.subList(Math.max(0, index - 1), index));

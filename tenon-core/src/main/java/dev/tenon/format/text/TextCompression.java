@@ -38,7 +38,9 @@ public enum TextCompression {
     /** By a file's first bytes. */
     static TextCompression of(FileRef file) {
         int start = Bytes.getInt(Arrays.copyOf(file.readPrefix(Integer.BYTES), Integer.BYTES), 0);
-        return ZstdFrames.isMagic(start) ? ZSTD : (start & 0xFFFF) == GZIPInputStream.GZIP_MAGIC ? GZIP : NONE;
+        return ZstdFrameInputStream.isMagic(start)
+                ? ZSTD
+                : (start & 0xFFFF) == GZIPInputStream.GZIP_MAGIC ? GZIP : NONE;
     }
 
     /** By the option of COPY, or else by the name of the file that it writes. */
@@ -85,7 +87,7 @@ public enum TextCompression {
         private final InputStream frames;
 
         Zstandard(InputStream compressed) {
-            this.frames = new ZstdInputStream(new ZstdFrames(compressed));
+            this.frames = new ZstdInputStream(new ZstdFrameInputStream(compressed));
         }
 
         @Override

@@ -64,7 +64,7 @@ public record TextFile(FileRef file, TextCompression compression, String encodin
     }
 
     public TenonException failure(IOException cause) {
-        if (cause instanceof ZstdFrames.WindowTooLarge) {
+        if (cause instanceof ZstdFrameInputStream.WindowTooLarge) {
             return new TenonException(
                     ErrorCode.UNSUPPORTED, "Cannot read \"" + file.path() + "\": " + cause.getMessage(), cause);
         }

@@ -64,11 +64,8 @@ public final class NestedCasts {
                 ? exact
                 : IntStream.range(0, other.fields().size())
                         .filter(index -> one.indexOf(other.fields().get(index).name()) < 0
-                                && other.fields()
-                                        .get(index)
-                                        .name()
-                                        .replace("_", "")
-                                        .equalsIgnoreCase(name.replace("_", "")))
+                                && Field.areAlike(
+                                        name, other.fields().get(index).name()))
                         .findFirst()
                         .orElse(-1);
     }

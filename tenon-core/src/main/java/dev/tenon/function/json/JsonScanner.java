@@ -68,9 +68,7 @@ public final class JsonScanner {
         template.start(start);
         int at = member(start, 0, 0, 0, 0, 0);
         if (at != FAILED && space(at) == end) {
-            if (template.isWanted()) {
-                template.finish(end, path);
-            }
+            template.finish(end, path);
             return true;
         }
         failedAt = at == FAILED ? failedAt : space(at);

@@ -57,10 +57,6 @@ final class JsonTemplate {
         }
     }
 
-    boolean isWanted() {
-        return credit > 0;
-    }
-
     /** Whether the document is valid and has this text around its values. The scanner then has found what the path leads to. */
     boolean matches(int start, int end, JsonPath wanted, JsonScanner scanner) {
         if (!wanted.equals(path)) {

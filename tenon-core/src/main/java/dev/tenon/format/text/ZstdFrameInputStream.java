@@ -11,7 +11,7 @@ import java.nio.ByteOrder;
  * The data frames of a Zstandard file, as they are. It leaves out the skippable frames, such as those of {@code pzstd}, which the
  * decompressor takes for damage. To find them it follows the headers of frames and blocks, as RFC 8878 has them.
  */
-final class ZstdFrames extends BlockInputStream {
+final class ZstdFrameInputStream extends BlockInputStream {
     private static final int MAGIC = 0xFD2FB528;
 
     /** With any value in its lowest four bits. */
@@ -44,7 +44,7 @@ final class ZstdFrames extends BlockInputStream {
         }
     }
 
-    ZstdFrames(InputStream file) {
+    ZstdFrameInputStream(InputStream file) {
         this.file = file;
     }
 
